@@ -1,0 +1,136 @@
+import {
+  type AdapterSpec,
+  didYouMean,
+  error,
+  LIMITS,
+  note,
+  type Problem,
+  type PropertySpecs,
+  type SettingsOf,
+} from '@headrace/core';
+import { checkConnectionUrl, connectionProperties } from '../database/connection-spec.ts';
+
+const MAPPING = 'Table Mapping';
+const WRITING = 'Writing';
+const BY_CHUNK = 'a snapshot is committed chunk by chunk.';
+
+const properties = {
+  ...connectionProperties,
+  Tables: {
+    kind: 'table-mapping',
+    label: 'Tables',
+    description:
+      "`source,target` pairs separated by `;`, each optionally with `ColumnMap(target=source, ...)` and `KeyColumns(...)`. `%` in the target stands for the source's name. Unset, every table keeps its name.",
+    example: 'public.%,copy.%',
+    group: MAPPING,
+  },
+  ExcludedTables: {
+    kind: 'table-list',
+    label: 'Excluded Tables',
+    description: 'Source tables that this writer leaves to others.',
+    aliases: ['ExcludeTables'],
+    group: MAPPING,
+  },
+  OnExistingData: {
+    kind: 'choice',
+    label: 'On Existing Data',
+    description:
+      'What a new load does with rows already in a target table. Unset, it appends, but refuses a table that this flow has loaded before.',
+    choices: [
+      { value: 'append', label: 'Append', description: 'Keeps them.' },
+      { value: 'truncate', label: 'Truncate', description: 'Empties the table first.' },
+      { value: 'replace', label: 'Replace', description: 'Makes the table anew. Needs CreateSchema.' },
+      { value: 'fail', label: 'Fail', description: 'Refuses to start.' },
+    ],
+    group: WRITING,
+  },
+  Mode: {
+    kind: 'choice',
+    label: 'Mode',
+    description: 'How rows are written.',
+    choices: [
+      { value: 'APPENDONLY', label: 'Append only', description: 'Inserts every row.' },
+      { value: 'MERGE', label: 'Merge', description: 'Updates the row with the same key, or inserts.' },
+    ],
+    default: 'APPENDONLY',
+    group: WRITING,
+  },
+  AllowLossy: {
+    kind: 'column-consent',
+    label: 'Allow Lossy',
+    description:
+      'Permits mappings that change values, such as by rounding: `true`, or a list of `column` or `table.column`.',
+    example: 'price, orders.created',
+    default: false,
+    group: WRITING,
+  },
+  IgnorableExceptionCode: {
+    kind: 'code-list',
+    label: 'Ignorable Exception Code',
+    description:
+      'Errors that skip a row and let the table go on: `DUPLICATE_ROW_EXISTS`, or SQLSTATE codes of classes 22, 23 and P0. Skipped rows are counted and kept. `TABLE_NOT_FOUND` skips a table whose target is missing.',
+    example: 'DUPLICATE_ROW_EXISTS, 23514',
+    group: WRITING,
+  },
+  ParallelThreads: {
+    kind: 'integer',
+    label: 'Parallel Threads',
+    description: "Caps the threads that write here at once. Unset, the readers' threads all may.",
+    min: 0,
+    max: LIMITS.threads,
+    group: 'Advanced',
+  },
+  BatchPolicy: {
+    kind: 'text',
+    label: 'Batch Policy',
+    description: 'Batching of changes.',
+    noEffect: BY_CHUNK,
+  },
+  CommitPolicy: {
+    kind: 'text',
+    label: 'Commit Policy',
+    description: 'Commits of changes.',
+    noEffect: BY_CHUNK,
+  },
+  CDDLAction: {
+    kind: 'text',
+    label: 'CDDL Action',
+    description: 'What to do with captured schema changes.',
+    noEffect: 'a snapshot holds no schema changes.',
+  },
+} as const satisfies PropertySpecs;
+
+export type WriterSettings = SettingsOf<typeof properties>;
+
+const LOAD_CODES = ['DUPLICATE_ROW_EXISTS', 'TABLE_NOT_FOUND'];
+const CHANGE_CODES = ['NO_OP_UPDATE', 'NO_OP_DELETE', 'NO_OP_PKUPDATE'];
+
+function checkIgnorable(code: string): Problem[] {
+  const at = { property: 'IgnorableExceptionCode' };
+  if (LOAD_CODES.includes(code) || /^(22|23|P0)[\dA-Z]{3}$/.test(code)) return [];
+  if (CHANGE_CODES.includes(code)) {
+    return [
+      note('no-effect', `${code} has no effect: a snapshot holds no updates or deletes.`, undefined, at),
+    ];
+  }
+  const otherwise = `Use ${LOAD_CODES.join(', ')}, or the SQLSTATE of an error in one row, such as 23514.`;
+  const remedy = didYouMean(code, [...LOAD_CODES, ...CHANGE_CODES], otherwise);
+  return [error('bad-value', `${code} is not an error that can be ignored.`, remedy, at)];
+}
+
+function check(settings: Partial<WriterSettings>): Problem[] {
+  return [
+    ...checkConnectionUrl(settings.ConnectionURL),
+    ...(settings.IgnorableExceptionCode ?? []).flatMap(checkIgnorable),
+  ];
+}
+
+export const databaseWriterSpec: AdapterSpec<typeof properties> = {
+  name: 'DatabaseWriter',
+  kind: 'target',
+  label: 'Database Writer',
+  description: 'Writes rows to PostgreSQL tables, each chunk exactly once.',
+  groups: ['Connection', MAPPING, WRITING, 'Advanced'],
+  properties,
+  check,
+};

@@ -1,0 +1,104 @@
+import { type AdapterSpec, note, type Problem, type PropertySpecs, toProblem } from '@headrace/core';
+import { parseConnectionUrl } from './connection-url.ts';
+
+const group = 'Connection';
+
+const credentials = {
+  ConnectionURL: {
+    kind: 'url',
+    label: 'Connection URL',
+    description: 'A JDBC or native URL. Add `?sslmode=` to choose how TLS is used.',
+    example: 'jdbc:postgresql://localhost:5432/shop',
+    required: true,
+    group,
+  },
+  Username: { kind: 'text', label: 'Username', description: 'Overrides a user in the URL.', group },
+  Password: {
+    kind: 'secret',
+    label: 'Password',
+    description: 'The password, or `$NAME` to read it from a variable.',
+    group,
+  },
+  Password_encrypted: {
+    kind: 'boolean',
+    label: 'Password encrypted',
+    description: 'Marks a password that another product encrypted.',
+    refused:
+      'Headrace cannot decrypt that password. Remove Password_encrypted and give the password itself, or a $VARIABLE.',
+  },
+} as const satisfies PropertySpecs;
+
+function exported(label: string) {
+  const noEffect = 'it is a detail of the product that exported the flow.';
+  return { kind: 'text', label, description: 'Found in exported flows.', noEffect } as const;
+}
+
+/** What the Database Reader and Writer have in common. */
+export const connectionProperties = {
+  ...credentials,
+  UseConnectionProfile: {
+    kind: 'boolean',
+    label: 'Use Connection Profile',
+    description: 'False sets a named profile aside. Unset, a profile is used when one is named.',
+  },
+  ConnectionProfileName: {
+    kind: 'profile',
+    label: 'Connection Profile',
+    description: 'A profile in this flow that gives the URL, user and password.',
+  },
+  ConnectionRetryPolicy: {
+    kind: 'retry-policy',
+    label: 'Connection Retry Policy',
+    description:
+      'How a lost connection is retried: `retryInterval`, `maxRetries` and `timeOut` (to connect), or `initialRetryDelay`, `retryDelayMultiplier`, `maxRetryDelay`, `maxAttempts` and `totalTimeout`. Unset: 8 attempts, with waits doubling from 1 s to 30 s.',
+    example: 'retryInterval=30, maxRetries=3',
+    group: 'Advanced',
+  },
+  DatabaseProviderType: {
+    kind: 'text',
+    label: 'Database Provider Type',
+    description: 'The kind of database.',
+    noEffect: 'the URL decides the kind of database.',
+  },
+  SSLConfig: {
+    kind: 'text',
+    label: 'SSL Config',
+    description: 'Java key store settings.',
+    refused: 'Put sslmode, and PEM files as sslrootcert, sslcert and sslkey, in the URL.',
+  },
+  adapterName: exported('Adapter name'),
+  UUID: exported('UUID'),
+  DatabaseName: exported('Database name'),
+  StatementCacheSize: exported('Statement cache size'),
+  CheckPointTable: exported('Checkpoint table'),
+  ColumnNameEscapeSequence: exported('Column name escape sequence'),
+  PreserveSourceTransactionBoundary: exported('Preserve source transaction boundary'),
+} as const satisfies PropertySpecs;
+
+export function checkConnectionUrl(url: string | undefined): Problem[] {
+  if (url === undefined) return [];
+  const at = { property: 'ConnectionURL' };
+  try {
+    return parseConnectionUrl(url).inert.map((key) =>
+      note(
+        'no-effect',
+        `The URL parameter ${key} has no effect: it is a setting of another driver.`,
+        undefined,
+        at,
+      ),
+    );
+  } catch (thrown) {
+    return [toProblem(thrown, at)];
+  }
+}
+
+export const databaseProfileSpec: AdapterSpec<typeof credentials> = {
+  name: 'Database',
+  aliases: ['PostgreSQL', 'Postgres'],
+  kind: 'profile',
+  label: 'Database connection',
+  description: 'A URL, user and password that several readers and writers of one flow share.',
+  groups: [group],
+  properties: credentials,
+  check: (settings) => checkConnectionUrl(settings.ConnectionURL),
+};

@@ -1,0 +1,16 @@
+/** Bounds on what a user may hand us, set well above real use. */
+export const LIMITS = {
+  /** Bytes of a TQL file, or of a flow document as JSON. */
+  flowBytes: 8 * 1024 * 1024,
+  nodes: 2000,
+  variables: 2000,
+  propertiesPerNode: 200,
+  /** Depth of lists and objects inside one property value. */
+  nesting: 16,
+  nameLength: 200,
+  queries: 20,
+  threads: 64,
+  previewRows: 100,
+  previewBytes: 1024 * 1024,
+  previewSeconds: 15,
+} as const;

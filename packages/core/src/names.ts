@@ -1,0 +1,75 @@
+/** A table's name in parts, outermost first, spelled as in the catalog. Only a dialect quotes it. */
+export type TableName = readonly string[];
+
+/** One dot-separated part of a name as a user wrote it. */
+export interface NamePart {
+  /** The literal text around each `%`. One piece means no wildcard. */
+  pieces: string[];
+  /** Quoted parts keep their case. */
+  quoted: boolean;
+}
+
+export type NamePattern = readonly NamePart[];
+
+export function hasWildcard(pattern: NamePattern): boolean {
+  return pattern.some((part) => part.pieces.length > 1);
+}
+
+/** Matches piece by piece, so that no pattern can cost more than a scan per piece. */
+export function matchesPart(part: NamePart, name: string, keepCase = part.quoted): boolean {
+  const text = keepCase ? name : name.toLowerCase();
+  const [first = '', ...rest] = keepCase ? part.pieces : part.pieces.map((piece) => piece.toLowerCase());
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, from);
+    if (found < 0) return false;
+    from = found + piece.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}
+
+/** Compares from the right, so `schema.table` matches `database.schema.table`. */
+export function matchesName(pattern: NamePattern, name: TableName, keepCase?: true): boolean {
+  const skipped = name.length - pattern.length;
+  return (
+    skipped >= 0 && pattern.every((part, index) => matchesPart(part, name[skipped + index] ?? '', keepCase))
+  );
+}
+
+/**
+ * The items that a pattern selects. Where a plain name fits several that differ only in case,
+ * the one spelled as written wins.
+ */
+export function selectByName<Item>(
+  pattern: NamePattern,
+  items: readonly Item[],
+  nameOf: (item: Item) => TableName,
+): Item[] {
+  const matched = items.filter((item) => matchesName(pattern, nameOf(item)));
+  const own = pattern.slice(-1);
+  if (matched.length < 2 || hasWildcard(pattern)) return matched;
+  const asWritten = matched.filter((item) => matchesName(pattern, nameOf(item), true));
+  if (asWritten.length > 0) return asWritten;
+  const tableAsWritten = matched.filter((item) => matchesName(own, nameOf(item), true));
+  return tableAsWritten.length > 0 ? tableAsWritten : matched;
+}
+
+export function literalPart(text: string): NamePart {
+  return { pieces: [text], quoted: true };
+}
+
+function quote(pieces: readonly string[]): string {
+  return `"${pieces.map((piece) => piece.replace(/[\\%]/g, '\\$&').replaceAll('"', '""')).join('%')}"`;
+}
+
+/** A catalog name as it must be written in a property to mean exactly that table. */
+export function formatName(name: TableName): string {
+  return name.map((part) => (/^[\p{Ll}_][\p{Ll}\d_$]*$/u.test(part) ? part : quote([part]))).join('.');
+}
+
+export function formatPattern(pattern: NamePattern): string {
+  return pattern.map((part) => (part.quoted ? quote(part.pieces) : part.pieces.join('%'))).join('.');
+}

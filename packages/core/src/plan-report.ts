@@ -1,0 +1,62 @@
+export type DatasetKind = 'table' | 'view' | 'query';
+
+export interface Consistency {
+  /** `snapshot`: each reader saw one point in time. `resumed`: several. `chunk`: one for each chunk. */
+  level: 'snapshot' | 'resumed' | 'chunk';
+  description: string;
+}
+
+/** Something that a run does only with the user's leave. */
+export interface Consent {
+  /** Stable while the request stays the same, so that an answer covers only what was shown. */
+  id: string;
+  kind: 'clear' | 'drop-foreign-keys';
+  tables: string[];
+  /** What would be done and why, in full sentences. */
+  message: string;
+}
+
+export interface ColumnReport {
+  target: string;
+  targetType: string;
+  /** A column's name, or a constant as the ColumnMap gives it. */
+  source: string;
+  sourceType: string | null;
+  /** Why accepted values would change; absent for an exact mapping. */
+  lossy?: string;
+}
+
+/** One dataset going into one target table. */
+export interface FeedReport {
+  /** The writer node's id. */
+  writer: string;
+  target: string;
+  action: 'load' | 'resume' | 'reload' | 'done';
+  /** What happens to the table before rows arrive. */
+  preparation: 'none' | 'create' | 'truncate' | 'replace';
+  path: 'binary' | 'text';
+  /** Why bytes cannot pass through untouched. */
+  pathReason?: string;
+  columns: ColumnReport[];
+}
+
+export interface DatasetReport {
+  /** The reader node's id. */
+  reader: string;
+  name: string;
+  kind: DatasetKind;
+  estimatedRows: number | null;
+  partitions: number;
+  chunks: number;
+  /** In words, such as "key ranges on id". */
+  split: string;
+  feeds: FeedReport[];
+}
+
+/** What a run would do, in the order in which it takes the datasets. */
+export interface PlanReport {
+  threads: number;
+  consistency: Consistency;
+  consents: Consent[];
+  datasets: DatasetReport[];
+}

@@ -1,0 +1,15 @@
+import type { Json } from './document.ts';
+
+/**
+ * What the engine keeps on our side for one flow. Receipts live in the targets and outrank it.
+ * Every write is durable when its promise resolves.
+ */
+export interface ProgressStore {
+  /** Undefined until the flow's first run has passed planning. */
+  loadId(): Promise<string | undefined>;
+  saveLoadId(loadId: string): Promise<void>;
+  /** Values under keys that a target chooses, for what it cannot record in the target itself. */
+  read(key: string): Promise<Json | undefined>;
+  /** Undefined removes the key. */
+  write(key: string, value: Json | undefined): Promise<void>;
+}

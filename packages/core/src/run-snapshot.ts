@@ -1,0 +1,111 @@
+import type { Consent, Consistency, DatasetKind } from './plan-report.ts';
+import type { Problem } from './problem.ts';
+
+/**
+ * COMPLETED: every dataset is loaded. STOPPED: on request. HALT: an outside cause, and a resume
+ * goes on. TERMINATED: a fault of ours.
+ */
+export type RunState = 'RUNNING' | 'COMPLETED' | 'STOPPED' | 'HALT' | 'TERMINATED';
+
+/** `loaded`: all is loaded, and the run stays RUNNING because a reader does not quiesce it. */
+export type RunPhase = 'planning' | 'preparing' | 'loading' | 'loaded' | 'stopping' | 'ended';
+
+export type TableStatus =
+  'WAITING_TO_PROCESS' | 'SCHEMACREATION_COMPLETED' | 'IL_INPROGRESS' | 'IL_COMPLETED';
+
+export type WorkStatus = 'pending' | 'in-progress' | 'completed' | 'failed';
+
+/** Rows and bytes read from the source, including chunks that earlier runs of this load committed. */
+export interface Volume {
+  rows: number;
+  bytes: number;
+}
+
+export interface PartitionMetrics extends Volume {
+  name: string;
+  status: WorkStatus;
+  estimatedRows: number | null;
+}
+
+/** Table Info for a table or view, and Query Info for a query. */
+export interface DatasetMetrics extends Volume {
+  /** Unique in the run. */
+  id: string;
+  /** The reader node's id. */
+  reader: string;
+  /** The table's name, or the Query Identifier. */
+  name: string;
+  kind: DatasetKind;
+  /** The text of a query. */
+  query?: string;
+  targets: string[];
+  status: TableStatus;
+  work: WorkStatus;
+  failure?: Problem;
+  /** Finished before this run began. */
+  loadedEarlier: boolean;
+  /** From statistics; null for queries and views. */
+  estimatedRows: number | null;
+  /** Rows left out under IgnorableExceptionCode. */
+  skippedRows: number;
+  chunks: { total: number; completed: number };
+  /** Empty unless the table is read partition by partition. */
+  partitions: PartitionMetrics[];
+}
+
+export interface ThreadWork extends Volume {
+  /** The dataset's name; for the finishing step, the target table's. */
+  dataset: string;
+  partition?: string;
+  /** In words, such as "id from 1000 to 2000" or "keys and sequences". */
+  chunk: string;
+  status: Exclude<WorkStatus, 'pending'>;
+  /** Milliseconds since the epoch, as are all times in a snapshot. */
+  startedAt: number;
+  endedAt?: number;
+}
+
+export interface ThreadMetrics {
+  /** From 1. */
+  thread: number;
+  current?: ThreadWork;
+  /** The latest work, oldest first. */
+  history: ThreadWork[];
+  /** Pieces of work completed, including those that have left `history`. */
+  completed: number;
+}
+
+export interface QuerySummary {
+  total: number;
+  completed: number;
+  inProgress: number;
+  pending: number;
+  failed: number;
+}
+
+/** All that can be seen of a run at one moment. It holds no secret. */
+export interface RunSnapshot extends Volume {
+  state: RunState;
+  phase: RunPhase;
+  startedAt: number;
+  endedAt?: number;
+  /** The flow itself was at fault, and nothing was written. */
+  refused: boolean;
+  /** There was nothing left to load. */
+  alreadyLoaded: boolean;
+  /** What the run needed leave to do and was not given. */
+  consents: Consent[];
+  consistency: Consistency | null;
+  skippedRows: number;
+  /** Null when a dataset's size is unknown. */
+  estimatedRows: number | null;
+  /** Over the last few seconds; once the run has ended, over all of it. */
+  rowsPerSecond: number;
+  bytesPerSecond: number;
+  etaSeconds: number | null;
+  datasets: DatasetMetrics[];
+  /** The MultiQuery Summary; null without queries. */
+  querySummary: QuerySummary | null;
+  threads: ThreadMetrics[];
+  problems: Problem[];
+}

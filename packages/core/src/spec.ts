@@ -1,0 +1,117 @@
+import type { NodeKind, PropertyValue } from './document.ts';
+import type { Problem } from './problem.ts';
+import type { LabeledQuery } from './values/query-list.ts';
+import type { RetryPolicy } from './values/retry-policy.ts';
+import type { TableEntry } from './values/table-list.ts';
+import type { MappingEntry } from './values/table-mapping.ts';
+
+export interface Choice {
+  value: string;
+  label: string;
+  description: string;
+}
+
+/** The settled value of each kind of property. */
+interface KindValues {
+  text: string;
+  /** A connection URL. It may hold a password, so no message repeats it. */
+  url: string;
+  secret: string;
+  /** The name of a connection profile in the same flow. */
+  profile: string;
+  sql: string;
+  boolean: boolean;
+  integer: number;
+  choice: string;
+  'table-list': TableEntry[];
+  'table-mapping': MappingEntry[];
+  'query-list': LabeledQuery[];
+  'retry-policy': RetryPolicy;
+  /** Words separated by commas, in upper case. */
+  'code-list': string[];
+  /** True, false, or column names. */
+  'column-consent': boolean | string[];
+}
+
+export type PropertyKind = keyof KindValues;
+
+interface Described {
+  label: string;
+  description: string;
+  /** The form's section. A property without one appears only when a flow sets it. */
+  group?: string;
+  example?: string;
+  required?: true;
+  /** What an unset property means. */
+  default?: string | number | boolean;
+  /** What the Designer puts in a new node. */
+  initial?: PropertyValue;
+  /** Other spellings of the property's name. */
+  aliases?: readonly string[];
+  /** Why the value changes nothing. Setting it gives a note that says so. */
+  noEffect?: string;
+  /** The remedy for a property that is known but cannot be honoured. Any value but false is refused. */
+  refused?: string;
+}
+
+export type PropertySpec = Described &
+  (
+    | { kind: 'integer'; min: number; max: number }
+    | { kind: 'choice'; choices: readonly Choice[] }
+    | { kind: Exclude<PropertyKind, 'integer' | 'choice'> }
+  );
+
+export type PropertySpecs = Readonly<Record<string, PropertySpec>>;
+
+type ValueOf<Spec extends PropertySpec> = Spec extends { choices: readonly Choice[] }
+  ? Spec['choices'][number]['value']
+  : KindValues[Spec['kind']];
+
+/** A node's properties once checked, under the spec's own names. */
+export type SettingsOf<Specs extends PropertySpecs> = {
+  readonly [Name in keyof Specs]: Specs[Name] extends { default: unknown } | { required: true }
+    ? ValueOf<Specs[Name]>
+    : ValueOf<Specs[Name]> | undefined;
+};
+
+/** Drives validation, the form, secret handling and the reference page. */
+export interface AdapterSpec<Specs extends PropertySpecs = PropertySpecs> {
+  name: string;
+  aliases?: readonly string[];
+  kind: NodeKind;
+  label: string;
+  description: string;
+  /** The form's sections, in order. */
+  groups: readonly string[];
+  properties: Specs;
+  /** Rules that span properties. `isSet` is also true of a property whose value was refused. */
+  check?(settings: Partial<SettingsOf<Specs>>, isSet: (name: string) => boolean): Problem[];
+}
+
+export type Catalog = readonly AdapterSpec[];
+
+function answersTo(written: string, name: string, aliases: readonly string[] = []): boolean {
+  return [name, ...aliases].some((spelling) => spelling.toLowerCase() === written.toLowerCase());
+}
+
+/** Adapter names ignore case and a `Global.` prefix. */
+export function findAdapter(catalog: Catalog, written: string): AdapterSpec | undefined {
+  return catalog.find((spec) => answersTo(written.replace(/^global\./i, ''), spec.name, spec.aliases));
+}
+
+/** The spec's own name for a property key, whatever its case or spelling. */
+export function propertyName(spec: AdapterSpec, written: string): string | undefined {
+  return Object.keys(spec.properties).find((name) =>
+    answersTo(written, name, spec.properties[name]?.aliases),
+  );
+}
+
+/** A node's properties under the spec's names. Unknown keys stay as written; a repeat takes the last value. */
+export function canonicalProperties(
+  spec: AdapterSpec,
+  properties: Readonly<Record<string, PropertyValue>>,
+): Record<string, PropertyValue> {
+  return Object.fromEntries(
+    Object.entries(properties).map(([key, value]) => [propertyName(spec, key) ?? key, value]),
+  );
+}

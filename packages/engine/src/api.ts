@@ -1,0 +1,68 @@
+import type {
+  Consent,
+  Environment,
+  FlowDocument,
+  PlanReport,
+  Problem,
+  ProgressStore,
+  RunSnapshot,
+} from '@headrace/core';
+
+/** A flow with its secrets in the clear, and where its variables come from. */
+export interface FlowInput {
+  document: FlowDocument;
+  environment: Environment;
+}
+
+export interface LoadInput extends FlowInput {
+  /** Identifies the flow in receipts, for as long as the flow exists. */
+  flowKey: string;
+  progress: ProgressStore;
+  /** Forget progress and begin a new load. */
+  fresh?: boolean;
+}
+
+export interface CheckInput extends LoadInput {
+  /** Connect to nothing. */
+  offline?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface CheckResult {
+  problems: Problem[];
+  /** Null when offline, or when errors stand in the way. */
+  plan: PlanReport | null;
+  /** A database could not be reached or refused the login, so the flow itself may be sound. */
+  unreachable: boolean;
+}
+
+export interface RunInput extends LoadInput {
+  /** Asked before anything is written. Without leave the run is refused, and lists what it wanted. */
+  consent(requests: Consent[]): Promise<boolean>;
+  /** Stay RUNNING after the load until stopped, unless every reader sets QuiesceOnILCompletion. */
+  holdOpen?: boolean;
+  /** Retry a database that cannot be reached at the start, as when resuming after a reboot. */
+  patient?: boolean;
+  /** Where skipped rows are kept. Made when first needed. */
+  rejectsDirectory: string;
+}
+
+/** The caller makes sure that a flow has one run at a time. */
+export interface Run {
+  /** Cheap enough to call several times a second. */
+  snapshot(): RunSnapshot;
+  /** Abandons the chunks in flight; `done` then resolves. */
+  stop(): void;
+  /** The last snapshot, once every connection and thread is closed. Never rejects. */
+  done: Promise<RunSnapshot>;
+}
+
+/** One node of a flow that may be unfinished: only its connection has to be right. */
+export interface NodeInput extends FlowInput {
+  nodeId: string;
+  signal?: AbortSignal;
+}
+
+export interface PreviewInput extends NodeInput {
+  sql: string;
+}

@@ -1,0 +1,8 @@
+packages:
+  - apps/*
+  - packages/*
+  - bench
+  - e2e
+
+allowBuilds:
+  esbuild: true
