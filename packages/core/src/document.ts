@@ -11,6 +11,29 @@ export type PropertyValue = Json;
 
 export type NodeKind = 'source' | 'target' | 'profile';
 
+/** A comment with its markers, or a statement without behaviour (such as `USE shop;`), as written in TQL. */
+export type Remark = string;
+
+/** What a component's TQL holds besides its behaviour. Only the parser and the printer read it. */
+export interface NodeTql {
+  above?: Remark[];
+  /** Comments among the properties. One that names no property follows them all. */
+  comments?: { text: string; property?: string }[];
+  /** The adapter's `VERSION`. */
+  version?: string;
+  /** The `CREATE FLOW` block around the component. */
+  block?: string;
+}
+
+/** What an application's TQL holds besides its behaviour. */
+export interface DocumentTql {
+  above?: Remark[];
+  /** The clauses after the application's name, such as `RECOVERY 5 SECOND INTERVAL`. */
+  clauses?: string;
+  beforeEnd?: Remark[];
+  afterEnd?: Remark[];
+}
+
 export interface FlowNode {
   /** Stable while the node is renamed. Problems and metrics refer to it. */
   id: string;
@@ -22,11 +45,13 @@ export interface FlowNode {
   /** The stream that a source feeds or a target reads. Streams ignore case. */
   stream?: string;
   position?: { x: number; y: number };
+  tql?: NodeTql;
 }
 
 export interface FlowVariable {
   name: string;
   value: string;
+  tql?: Pick<NodeTql, 'above'>;
 }
 
 /** The one form of a flow. Canvas, forms and TQL are views of it. */
@@ -35,9 +60,25 @@ export interface FlowDocument {
   name: string;
   nodes: FlowNode[];
   variables: FlowVariable[];
+  tql?: DocumentTql;
 }
 
 const name = z.string().max(LIMITS.nameLength);
+
+const remarks = z.array(z.string()).optional();
+
+const nodeTqlShape = z.strictObject({
+  above: remarks,
+  comments: z.array(z.strictObject({ text: z.string(), property: name.optional() })).optional(),
+  version: name.optional(),
+  block: name.optional(),
+});
+
+const variableShape = z.strictObject({
+  name,
+  value: z.string(),
+  tql: nodeTqlShape.pick({ above: true }).optional(),
+});
 
 const nodeShape = z.strictObject({
   id: name.min(1),
@@ -51,6 +92,7 @@ const nodeShape = z.strictObject({
     }),
   stream: name.optional(),
   position: z.strictObject({ x: z.number(), y: z.number() }).optional(),
+  tql: nodeTqlShape.optional(),
 });
 
 const documentShape: z.ZodType<FlowDocument> = z.strictObject({
@@ -62,7 +104,10 @@ const documentShape: z.ZodType<FlowDocument> = z.strictObject({
     .refine((nodes) => new Set(nodes.map((node) => node.id)).size === nodes.length, {
       error: 'two components have the same id',
     }),
-  variables: z.array(z.strictObject({ name, value: z.string() })).max(LIMITS.variables),
+  variables: z.array(variableShape).max(LIMITS.variables),
+  tql: z
+    .strictObject({ above: remarks, clauses: z.string().optional(), beforeEnd: remarks, afterEnd: remarks })
+    .optional(),
 });
 
 /** Levels from the document down to a property's value. */
