@@ -1,0 +1,8 @@
+import { SHARED_POSTGRES_VARIABLE, startPostgres } from './postgres-server.ts';
+
+/** Starts the server that all test files share, and returns its teardown. */
+export default async function setup(): Promise<() => Promise<void>> {
+  const { host, port, user, password, stop } = await startPostgres();
+  process.env[SHARED_POSTGRES_VARIABLE] = JSON.stringify({ host, port, user, password });
+  return stop;
+}

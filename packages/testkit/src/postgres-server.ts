@@ -1,0 +1,49 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  type PrivatePostgres,
+  type PrivatePostgresOptions,
+  startPrivatePostgres,
+} from '@headrace/connectors/private-postgres';
+import { makeCertificates } from './certificates.ts';
+
+/** How to reach a server as a superuser. */
+export type PostgresLogin = Pick<PrivatePostgres, 'host' | 'port' | 'user' | 'password'>;
+
+export interface TestPostgresOptions extends Pick<PrivatePostgresOptions, 'settings' | 'files'> {
+  /** Offer TLS, with a certificate for `localhost` only. Plain connections are still accepted. */
+  tls?: boolean;
+}
+
+export interface TestPostgres extends PrivatePostgres {
+  /** The PEM file of the authority that signed the server's certificate; set under `tls`. */
+  caPath?: string;
+}
+
+/** Carries the shared server's login, as JSON, to test files and the processes that they start. */
+export const SHARED_POSTGRES_VARIABLE = 'HEADRACE_TEST_POSTGRES';
+
+const DEFAULTS = { fsync: false, full_page_writes: false, max_connections: 300, timezone: 'UTC' };
+
+/** A throwaway server. `stop` deletes it, and so does the end of this process. */
+export async function startPostgres(options: TestPostgresOptions = {}): Promise<TestPostgres> {
+  const tls = options.tls ? await makeCertificates() : undefined;
+  const server = await startPrivatePostgres({
+    settings: { ...DEFAULTS, ...(tls && { ssl: true }), ...options.settings },
+    files: { ...(tls && { 'server.crt': tls.certificate, 'server.key': tls.key }), ...options.files },
+  });
+  if (!tls) return server;
+  const caPath = join(server.directory, 'ca.crt');
+  await writeFile(caPath, tls.authority);
+  return { ...server, caPath };
+}
+
+let ownServer: Promise<PostgresLogin> | undefined;
+
+/** The server that Vitest's global set-up started; elsewhere, one that this process starts on first use. */
+export async function sharedPostgres(): Promise<PostgresLogin> {
+  const login = process.env[SHARED_POSTGRES_VARIABLE];
+  if (login) return JSON.parse(login);
+  ownServer ??= startPostgres();
+  return ownServer;
+}
