@@ -1,0 +1,68 @@
+import {
+  type Catalog,
+  type FlowDocument,
+  hasErrors,
+  LIMITS,
+  type Place,
+  type Problem,
+  ProblemError,
+  restoreDocument,
+} from '@headrace/core';
+import { Assembly } from './assemble.ts';
+import { refuseTooLarge } from './decode.ts';
+import { offsetOf } from './locate.ts';
+import { SourceText, type TextPosition } from './source-text.ts';
+import { readStatements } from './statements.ts';
+
+export interface ParseOptions {
+  /** The flow's name when the text has no CREATE APPLICATION. */
+  fallbackName: string;
+  /** Lets `locate` find a property that is written under an alias. Parsing does not use it. */
+  catalog?: Catalog;
+}
+
+export interface ParsedTql {
+  /** Null when any problem is an error. */
+  document: FlowDocument | null;
+  /** The statements that could be read, even beside errors: fit for finding more problems, not for running. */
+  salvaged: FlowDocument | null;
+  /** In the order of the text. They concern the language; `resolveFlow` checks adapters and properties. */
+  problems: Problem[];
+  /** Where a place is in the text, or undefined when it names no component. */
+  locate(place: Place): TextPosition | undefined;
+}
+
+function inTextOrder({ at: { text: first } }: Problem, { at: { text: second } }: Problem): number {
+  return (first?.line ?? 0) - (second?.line ?? 0) || (first?.column ?? 0) - (second?.column ?? 0);
+}
+
+/** Reports what is wrong with the text instead of throwing. */
+export function parseTql(text: string, { fallbackName, catalog = [] }: ParseOptions): ParsedTql {
+  const problems: Problem[] = [];
+  const report = (problem: Problem): void => void problems.push(problem);
+  let salvaged: FlowDocument | null = null;
+  let locate: ParsedTql['locate'] = (place) => place.text;
+  try {
+    if (text.length > LIMITS.flowBytes) refuseTooLarge();
+    const source = new SourceText(text);
+    const { statements, closingComments } = readStatements(source, report);
+    const complete = problems.length === 0;
+    const assembly = new Assembly({ source, report }, fallbackName);
+    for (const statement of statements) assembly.add(statement);
+    locate = (place) => {
+      const component = place.node === undefined ? undefined : assembly.components.get(place.node);
+      return place.text ?? (component && source.position(offsetOf(component, place, catalog)));
+    };
+    const document = assembly.finish(closingComments, complete);
+    salvaged = hasErrors(problems) ? document : restoreDocument(document);
+  } catch (thrown) {
+    if (!(thrown instanceof ProblemError)) throw thrown;
+    report(thrown.problem);
+  }
+  return {
+    document: hasErrors(problems) ? null : salvaged,
+    salvaged,
+    problems: problems.sort(inTextOrder),
+    locate,
+  };
+}

@@ -1,0 +1,107 @@
+import { error, fail, formatCount, LIMITS, type Problem } from '@headrace/core';
+import { createTokenInstance, type IToken, tokenMatcher } from 'chevrotain';
+import { grammar } from './grammar.ts';
+import type { SourceText } from './source-text.ts';
+import type { StatementSyntax } from './syntax.ts';
+import { syntaxProblem, unclosedProblem } from './syntax-problems.ts';
+import * as T from './tokens.ts';
+
+const MOST_SYNTAX_PROBLEMS = 100;
+const OPENERS = [T.OpenParen, T.OpenList, T.OpenObject];
+const CLOSERS = [T.CloseParen, T.CloseList, T.CloseObject];
+
+export interface Statement {
+  syntax: StatementSyntax;
+  start: number;
+  /** Where its `;` is, or would be at the end of the text. */
+  end: number;
+  replaces: boolean;
+  /** The comments above it, inside it, and after it on its last line. */
+  comments: IToken[];
+}
+
+/** Cuts at each `;`, and before a CREATE that follows none, so that one mistake costs one statement. */
+function* split(tokens: IToken[]): Generator<IToken[]> {
+  let pending: IToken[] = [];
+  for (const [index, token] of tokens.entries()) {
+    const next = tokens[index + 1];
+    if (token.tokenType === T.Keyword.CREATE && next && T.isKeyword(next.image) && pending.length > 0) {
+      yield pending;
+      pending = [];
+    }
+    pending.push(token);
+    if (token.tokenType !== T.Semicolon) continue;
+    if (pending.length > 1) yield pending;
+    pending = [];
+  }
+  const last = pending.at(-1);
+  if (last) yield [...pending, createTokenInstance(T.Semicolon, '', T.endOf(last), 0, 0, 0, 0, 0)];
+}
+
+/** Checked before parsing, since the parser recurses. The properties' own bracket is not counted. */
+function nestingProblem(tokens: IToken[], source: SourceText): Problem | undefined {
+  let depth = -1;
+  for (const { tokenType, startOffset } of tokens) {
+    if (CLOSERS.includes(tokenType)) depth = Math.max(depth - 1, -1);
+    if (OPENERS.includes(tokenType) && ++depth > LIMITS.nesting) {
+      const message = `Brackets nest more than ${LIMITS.nesting} levels deep.`;
+      return error('flow-too-deep', message, 'Flatten the value.', source.place(startOffset));
+    }
+  }
+  return undefined;
+}
+
+function parseStatement(tokens: IToken[], source: SourceText): StatementSyntax | Problem {
+  const tooDeep = nestingProblem(tokens, source);
+  if (tooDeep) return tooDeep;
+  grammar.input = tokens;
+  const syntax = grammar.statement();
+  const [failure] = grammar.errors;
+  grammar.input = [];
+  const unclosed = tokens.find((token) => tokenMatcher(token, T.Unclosed));
+  if (unclosed && (!failure || failure.token === unclosed)) return unclosedProblem(unclosed, source);
+  return failure ? syntaxProblem(failure, tokens, source) : syntax;
+}
+
+/** The statements that parse, and the comments after the last. Throws a ProblemError past the token limit. */
+export function readStatements(
+  source: SourceText,
+  report: (problem: Problem) => void,
+): { statements: Statement[]; closingComments: IToken[] } {
+  const { tokens, comments } = T.tokenize(source.text);
+  if (tokens.at(-1)?.tokenType === T.Excess) {
+    const message = `The flow has over ${formatCount(T.MOST_TOKENS)} words, values, signs and comments.`;
+    fail('flow-too-large', message, 'Split it into several flows.');
+  }
+  const statements: Statement[] = [];
+  let taken = 0;
+  let failures = 0;
+  for (const own of split(tokens)) {
+    const start = own[0]?.startOffset ?? 0;
+    const end = own.at(-1)?.startOffset ?? 0;
+    const syntax = parseStatement(own, source);
+    if ('severity' in syntax) {
+      report(syntax);
+      if (++failures < MOST_SYNTAX_PROBLEMS) continue;
+      const message = `The text after this is not checked: there are ${failures} mistakes already.`;
+      fail(
+        'too-many-problems',
+        message,
+        'Correct those, and check that this file is TQL.',
+        source.place(end),
+      );
+    }
+    const first = taken;
+    const isOwn = (at = Number.POSITIVE_INFINITY): boolean =>
+      at < end || (at < source.text.length && source.onSameLine(at, end));
+    while (isOwn(comments[taken]?.startOffset)) taken++;
+    statements.push({
+      syntax,
+      start,
+      end,
+      replaces: own[1]?.tokenType === T.Keyword.OR,
+      comments: comments.slice(first, taken),
+    });
+  }
+  return { statements, closingComments: comments.slice(taken) };
+}
