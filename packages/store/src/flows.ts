@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import { type FlowDocument, fail, restoreDocument } from '@headrace/core';
+import type { Cipher } from './cipher.ts';
+import { type Secret, secretStore } from './secrets.ts';
+import type { Db } from './tables.ts';
+
+export interface StoredFlow {
+  id: string;
+  document: FlowDocument;
+  /** 1 when created, and one more with each save. */
+  revision: number;
+}
+
+export interface FlowSummary {
+  id: string;
+  name: string;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** A document and the new secrets that it refers to are stored together or not at all. */
+export interface FlowStore {
+  /** The latest changed first. */
+  list(): Promise<FlowSummary[]>;
+  has(id: string): Promise<boolean>;
+  /** Throws `flow-not-found`. */
+  get(id: string): Promise<StoredFlow>;
+  create(flow: { id?: string; document: FlowDocument }, secrets?: readonly Secret[]): Promise<StoredFlow>;
+  /** Throws `stale-revision` unless `flow.revision` is the stored one. */
+  save(flow: StoredFlow, secrets?: readonly Secret[]): Promise<StoredFlow>;
+  /** With its runs, secrets and progress. */
+  delete(id: string): Promise<void>;
+}
+
+function columnsOf(document: FlowDocument) {
+  return { name: document.name, document: JSON.stringify(restoreDocument(document)), updated_at: Date.now() };
+}
+
+async function read(db: Db, id: string): Promise<StoredFlow> {
+  const row = await db.selectFrom('flows').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!row)
+    fail('flow-not-found', 'There is no such flow.', 'It may have been deleted. Choose one from the list.');
+  return { id, document: restoreDocument(JSON.parse(row.document)), revision: row.revision };
+}
+
+export function flowStore(db: Db, cipher: Cipher): FlowStore {
+  return {
+    list: () =>
+      db
+        .selectFrom('flows')
+        .select(['id', 'name', 'created_at as createdAt', 'updated_at as updatedAt'])
+        .orderBy('updated_at', 'desc')
+        .orderBy('id')
+        .execute(),
+    has: async (id) => (await db.selectFrom('flows').select('id').where('id', '=', id).execute()).length > 0,
+    get: (id) => read(db, id),
+    create: ({ id = randomUUID(), document }, secrets = []) =>
+      db.transaction().execute(async (transaction) => {
+        const columns = columnsOf(document);
+        await transaction
+          .insertInto('flows')
+          .values({ id, revision: 1, created_at: columns.updated_at, ...columns })
+          .execute();
+        await secretStore(transaction, cipher).put(id, secrets);
+        return read(transaction, id);
+      }),
+    save: ({ id, document, revision }, secrets = []) =>
+      db.transaction().execute(async (transaction) => {
+        const { numUpdatedRows } = await transaction
+          .updateTable('flows')
+          .set({ revision: revision + 1, ...columnsOf(document) })
+          .where((where) => where.and({ id, revision }))
+          .executeTakeFirstOrThrow();
+        const stored = await read(transaction, id);
+        if (numUpdatedRows === 0n) {
+          fail(
+            'stale-revision',
+            `The flow was changed elsewhere: this edit began at revision ${revision}, and it is now at ${stored.revision}.`,
+            'Reload the flow, and make the edit again.',
+          );
+        }
+        await secretStore(transaction, cipher).put(id, secrets);
+        return stored;
+      }),
+    delete: (id) =>
+      db.transaction().execute(async (transaction) => {
+        await transaction.deleteFrom('flows').where('id', '=', id).execute();
+        await transaction.deleteFrom('loads').where('flow_key', '=', id).execute();
+        await transaction.deleteFrom('progress').where('flow_key', '=', id).execute();
+      }),
+  };
+}

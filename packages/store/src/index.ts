@@ -1,0 +1,5 @@
+export type { FlowStore, FlowSummary, StoredFlow } from './flows.ts';
+export type { Lock } from './locks.ts';
+export type { RunRequest, RunStore, RunSummary, StoredRun, UnfinishedRun } from './runs.ts';
+export type { Secret, SecretStore } from './secrets.ts';
+export { openStore, type Store } from './store.ts';

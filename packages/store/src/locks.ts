@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { makePrivateFile, makePrivateFolder } from './home.ts';
+
+export interface Lock {
+  /** May be repeated. */
+  release(): void;
+}
+
+export interface Locks {
+  /** Undefined while a live process, this one included, holds the name. */
+  take(name: string): Lock | undefined;
+  releaseAll(): void;
+}
+
+/** Long enough that one of two processes that ask at the same moment wins. */
+const CONTEST_MS = 200;
+
+export function isBusy(thrown: unknown): boolean {
+  return thrown instanceof Sqlite.SqliteError && thrown.code.startsWith('SQLITE_BUSY');
+}
+
+/** Each lock is an open transaction on an empty file, so the operating system frees it with its holder. */
+export function locksIn(folder: string): Locks {
+  const held = new Map<string, Lock>();
+  return {
+    take(name) {
+      if (held.has(name)) return undefined;
+      const path = join(folder, `${name}.lock`);
+      makePrivateFolder(folder);
+      makePrivateFile(path);
+      const file = new Sqlite(path, { timeout: CONTEST_MS });
+      try {
+        file.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+      } catch (thrown) {
+        file.close();
+        if (isBusy(thrown)) return undefined;
+        throw thrown;
+      }
+      const lock: Lock = {
+        release() {
+          if (file.open) held.delete(name);
+          file.close();
+        },
+      };
+      held.set(name, lock);
+      return lock;
+    },
+    releaseAll() {
+      for (const lock of held.values()) lock.release();
+    },
+  };
+}

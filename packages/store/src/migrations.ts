@@ -1,0 +1,53 @@
+/**
+ * A store of version N has had the first N of these applied. A released one never changes: add
+ * another, with a fixture in test/fixtures.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `CREATE TABLE flows (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    document TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE secrets (
+    flow_id TEXT NOT NULL REFERENCES flows ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    endpoints TEXT NOT NULL,
+    needed_at INTEGER NOT NULL,
+    sealed BLOB NOT NULL,
+    PRIMARY KEY (flow_id, id)
+  ) STRICT;
+
+  CREATE TABLE runs (
+    sequence INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    flow_id TEXT NOT NULL REFERENCES flows ON DELETE CASCADE,
+    state TEXT NOT NULL,
+    stop_requested INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER,
+    row_count INTEGER NOT NULL,
+    snapshot TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX runs_by_flow ON runs (flow_id, sequence);
+
+  CREATE TABLE run_requests (
+    run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+    request TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE loads (
+    flow_key TEXT PRIMARY KEY,
+    load_id TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE progress (
+    flow_key TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (flow_key, key)
+  ) STRICT;`,
+];

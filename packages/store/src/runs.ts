@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { type FlowDocument, fail, type RunSnapshot, type RunState, restoreDocument } from '@headrace/core';
+import type { Db } from './tables.ts';
+
+/** What a run was asked to do: all that is needed to go on with it after a restart. */
+export interface RunRequest {
+  /** With references in place of secrets. */
+  document: FlowDocument;
+  /** Set for a fresh run: the flow's load id when it began. While that stands, no new load has begun. */
+  fresh: { replaces: string | null } | null;
+  /** The ids of the consents that the user gave. */
+  consents: string[];
+}
+
+export interface RunSummary {
+  id: string;
+  state: RunState;
+  startedAt: number;
+  endedAt: number | null;
+  rows: number;
+}
+
+export interface StoredRun {
+  id: string;
+  flowId: string;
+  snapshot: RunSnapshot;
+}
+
+export interface UnfinishedRun extends StoredRun {
+  request: RunRequest;
+  stopRequested: boolean;
+}
+
+export interface RunStore {
+  /** Returns the run's id. The flow's oldest runs make way for it. */
+  create(flowId: string, request: RunRequest, snapshot: RunSnapshot): Promise<string>;
+  saveSnapshot(id: string, snapshot: RunSnapshot): Promise<void>;
+  saveRequest(id: string, request: RunRequest): Promise<void>;
+  requestStop(id: string): Promise<void>;
+  /** Throws `run-not-found`. */
+  get(id: string): Promise<StoredRun>;
+  /** Newest first. */
+  list(flowId: string, limit?: number): Promise<RunSummary[]>;
+  /** The runs whose last snapshot is RUNNING: of one flow, or of all. */
+  unfinished(flowId?: string): Promise<UnfinishedRun[]>;
+}
+
+const RUNS_KEPT = 100;
+
+function columnsOf(snapshot: RunSnapshot) {
+  const { state, endedAt = null, rows } = snapshot;
+  return { state, ended_at: endedAt, row_count: Math.round(rows), snapshot: JSON.stringify(snapshot) };
+}
+
+function restoreRun(row: { id: string; flow_id: string; snapshot: string }): StoredRun {
+  return { id: row.id, flowId: row.flow_id, snapshot: JSON.parse(row.snapshot) };
+}
+
+export function runStore(db: Db): RunStore {
+  const newestFirst = (flowId: string) =>
+    db.selectFrom('runs').where('flow_id', '=', flowId).orderBy('sequence', 'desc');
+  return {
+    create: (flowId, request, snapshot) =>
+      db.transaction().execute(async (transaction) => {
+        const id = randomUUID();
+        await transaction
+          .insertInto('runs')
+          .values({
+            id,
+            flow_id: flowId,
+            stop_requested: 0,
+            started_at: snapshot.startedAt,
+            ...columnsOf(snapshot),
+          })
+          .execute();
+        await transaction
+          .insertInto('run_requests')
+          .values({ run_id: id, request: JSON.stringify(request) })
+          .execute();
+        await transaction
+          .deleteFrom('runs')
+          .where('flow_id', '=', flowId)
+          .where('id', 'not in', newestFirst(flowId).select('id').limit(RUNS_KEPT))
+          .execute();
+        return id;
+      }),
+    async saveSnapshot(id, snapshot) {
+      await db.updateTable('runs').set(columnsOf(snapshot)).where('id', '=', id).execute();
+    },
+    async saveRequest(id, request) {
+      await db
+        .updateTable('run_requests')
+        .set('request', JSON.stringify(request))
+        .where('run_id', '=', id)
+        .execute();
+    },
+    async requestStop(id) {
+      await db.updateTable('runs').set('stop_requested', 1).where('id', '=', id).execute();
+    },
+    async get(id) {
+      const row = await db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+      if (!row) fail('run-not-found', 'There is no such run.', `A flow keeps its last ${RUNS_KEPT} runs.`);
+      return restoreRun(row);
+    },
+    list: (flowId, limit = RUNS_KEPT) =>
+      newestFirst(flowId)
+        .select(['id', 'state', 'started_at as startedAt', 'ended_at as endedAt', 'row_count as rows'])
+        .limit(limit)
+        .execute(),
+    async unfinished(flowId) {
+      const running = db
+        .selectFrom('runs')
+        .innerJoin('run_requests', 'run_id', 'id')
+        .selectAll()
+        .where('state', '=', 'RUNNING')
+        .orderBy('sequence');
+      const rows = await (flowId === undefined ? running : running.where('flow_id', '=', flowId)).execute();
+      return rows.map((row) => {
+        const request: RunRequest = JSON.parse(row.request);
+        return {
+          ...restoreRun(row),
+          request: { ...request, document: restoreDocument(request.document) },
+          stopRequested: row.stop_requested === 1,
+        };
+      });
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { RunState } from '@headrace/core';
+import type { Generated, Kysely } from 'kysely';
+
+/** The latest version's tables. Times are milliseconds since the epoch, and structured values are JSON. */
+export interface Tables {
+  flows: {
+    id: string;
+    name: string;
+    revision: number;
+    created_at: number;
+    updated_at: number;
+    document: string;
+  };
+  secrets: { flow_id: string; id: string; endpoints: string; needed_at: number; sealed: Buffer };
+  runs: {
+    /** Orders runs even if the clock is set back. */
+    sequence: Generated<number>;
+    id: string;
+    flow_id: string;
+    state: RunState;
+    stop_requested: 0 | 1;
+    started_at: number;
+    ended_at: number | null;
+    row_count: number;
+    snapshot: string;
+  };
+  /** Apart from `runs`, so that saving a snapshot does not rewrite the document. */
+  run_requests: { run_id: string; request: string };
+  /** By flow key, since the command line's flows are not in `flows`. */
+  loads: { flow_key: string; load_id: string };
+  progress: { flow_key: string; key: string; value: string };
+}
+
+/**
+ * Begin every transaction with a write: SQLite waits for another process's lock only then, and
+ * fails at once a transaction that has already read.
+ */
+export type Db = Kysely<Tables>;

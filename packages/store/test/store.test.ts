@@ -1,0 +1,201 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmod, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { emptyDocument } from '@headrace/core';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openStore } from '../src/index.ts';
+
+const document = emptyDocument('Orders');
+const secret = { id: 's', value: 'planted pässword', endpoints: ['db:5432'] };
+const problem = (code: string) => ({
+  problem: expect.objectContaining({ code, remedy: expect.any(String) }),
+});
+
+async function temporaryHome() {
+  const home = await mkdtemp(join(tmpdir(), 'headrace-test-'));
+  onTestFinished(() => rm(home, { recursive: true, force: true }));
+  return home;
+}
+
+async function open(home?: string) {
+  const store = await openStore(home ?? join(await temporaryHome(), 'home'));
+  onTestFinished(store.close);
+  return store;
+}
+
+function inAnotherProcess(home: string, script: string) {
+  const opening = `const { openStore } = await import('${import.meta.resolve('../src/index.ts')}');
+    const store = await openStore(${JSON.stringify(home)});`;
+  return [process.execPath, ['--input-type=module', '-e', opening + script]] as const;
+}
+
+test('a version 1 store opens whole', async () => {
+  const home = await temporaryHome();
+  const dump = await readFile(new URL('fixtures/version-1.sql', import.meta.url), 'utf8');
+  new Sqlite(join(home, 'store.db')).exec(dump).close();
+  await writeFile(join(home, 'secret.key'), '01'.repeat(32));
+  const store = await open(home);
+
+  const flow = await store.flows.get('orders');
+  expect(flow).toMatchObject({
+    revision: 1,
+    document: { nodes: [{ properties: { Password: '[[saved.s]]' } }] },
+  });
+  expect(await store.secrets.get('orders', 's')).toEqual(secret);
+  expect(await store.runs.list('orders')).toMatchObject([
+    { state: 'RUNNING', rows: 7, endedAt: null },
+    { state: 'COMPLETED', rows: 42, endedAt: 2000 },
+  ]);
+  expect(await store.runs.unfinished()).toMatchObject([
+    {
+      request: { document: flow.document, fresh: { replaces: 'load-1' }, consents: ['c'] },
+      snapshot: { rows: 7 },
+    },
+  ]);
+  expect(await store.progress('orders').loadId()).toBe('load-1');
+  expect(await store.progress('orders').read('table')).toEqual({ state: 'loading' });
+});
+
+test('a newer store is refused untouched, and a damaged one is explained', async () => {
+  const home = await temporaryHome();
+  const path = join(home, 'store.db');
+  new Sqlite(path).exec('PRAGMA user_version = 999').close();
+  const before = await readFile(path);
+  await expect(openStore(home)).rejects.toMatchObject(problem('store-too-new'));
+  expect(await readFile(path)).toEqual(before);
+
+  await writeFile(path, 'not a database'.repeat(100));
+  await expect(openStore(home)).rejects.toMatchObject(problem('store-unusable'));
+  await expect(openStore(path)).rejects.toMatchObject(problem('store-unusable'));
+});
+
+test('several processes make one store and one key at once', async () => {
+  const home = await temporaryHome();
+  const script = `await store.flows.create({ document: ${JSON.stringify(document)} }, [${JSON.stringify(secret)}]);`;
+  await Promise.all([1, 2, 3, 4].map(() => promisify(execFile)(...inAnotherProcess(home, script))));
+  const store = await open(home);
+  const secrets = (await store.flows.list()).map(({ id }) => store.secrets.get(id, 's'));
+  expect(await Promise.all(secrets)).toEqual([secret, secret, secret, secret]);
+});
+
+test('a lock excludes every process, and is free as soon as its holder is killed', async () => {
+  const store = await open();
+  const holder = spawn(
+    ...inAnotherProcess(store.home, `store.lockFlow('a'); console.log(); process.stdin.resume();`),
+  );
+  await once(holder.stdout, 'data');
+  expect(() => store.lockFlow('a')).toThrow('The flow is running.');
+  store.lockFlow('A').release();
+  holder.kill('SIGKILL');
+  await once(holder, 'exit');
+
+  const first = store.lockFlow('a');
+  const neighbour = await open(store.home);
+  expect(() => store.lockFlow('a')).toThrow('The flow is running.');
+  expect(() => neighbour.lockFlow('a')).toThrow('The flow is running.');
+  const rival = promisify(execFile)(...inAnotherProcess(store.home, `store.lockFlow('a');`));
+  await expect(rival).rejects.toThrow('The flow is running.');
+  first.release();
+  store.lockFlow('a');
+  first.release();
+  expect(() => neighbour.lockFlow('a')).toThrow('The flow is running.');
+});
+
+test('files are private and hold no secret, and no flow key escapes its folder', async () => {
+  const store = await open();
+  await store.flows.create({ document }, [secret]);
+  const keys = ['../../up', '/', '', 'x'.repeat(5000), 'a\0b', 'a b', 'a/b'];
+  for (const key of keys) store.lockFlow(key).release();
+  const folders = keys.map(store.rejectsDirectory);
+  expect(new Set(folders).size).toBe(keys.length);
+  expect(new Set(folders.map(dirname))).toEqual(new Set([join(store.home, 'rejects')]));
+  for (const name of ['.', ...(await readdir(store.home, { recursive: true }))]) {
+    const found = await stat(join(store.home, name));
+    expect(found.mode & 0o777, name).toBe(found.isFile() ? 0o600 : 0o700);
+    if (found.isFile()) expect((await readFile(join(store.home, name))).includes(secret.value)).toBe(false);
+  }
+});
+
+test('a folder that holds other files keeps its mode', async () => {
+  const home = await temporaryHome();
+  await writeFile(join(home, 'notes.txt'), '');
+  await chmod(home, 0o755);
+  await open(home);
+  expect((await stat(home)).mode & 0o777).toBe(0o755);
+});
+
+test('a stale save changes nothing, and a delete takes all that is the flow’s', async () => {
+  const store = await open();
+  const flow = await store.flows.create({ document });
+  const saved = await store.flows.save({ ...flow, document: emptyDocument('Renamed') });
+  await expect(store.flows.save(flow, [secret])).rejects.toMatchObject(problem('stale-revision'));
+  expect(await store.flows.get(flow.id)).toEqual(saved);
+  expect(await store.secrets.get(flow.id, 's')).toBeUndefined();
+
+  await store.secrets.put(flow.id, [secret]);
+  await store.progress(flow.id).saveLoadId('load');
+  await store.flows.delete(flow.id);
+  await expect(store.flows.save(saved)).rejects.toMatchObject(problem('flow-not-found'));
+  expect(await store.secrets.get(flow.id, 's')).toBeUndefined();
+  expect(await store.progress(flow.id).loadId()).toBeUndefined();
+});
+
+test('progress keeps null apart from nothing, and flows apart from each other', async () => {
+  const store = await open();
+  const progress = store.progress('a');
+  await progress.write('key', [1]);
+  await progress.write('key', null);
+  expect(await progress.read('key')).toBeNull();
+  expect(await store.progress('b').read('key')).toBeUndefined();
+  await progress.write('key', undefined);
+  expect(await progress.read('key')).toBeUndefined();
+});
+
+test('a flow keeps its last 100 runs', async () => {
+  const store = await open();
+  const { id } = await store.flows.create({ document });
+  for (let rows = 1; rows <= 101; rows++) {
+    await store.runs.create(
+      id,
+      { document, fresh: null, consents: [] },
+      { state: 'RUNNING', startedAt: 0, rows },
+    );
+  }
+  expect((await store.runs.list(id)).map((run) => run.rows).slice(0, 2)).toEqual([101, 100]);
+  expect(await store.runs.unfinished(id)).toHaveLength(100);
+});
+
+test('a missing, wrong or damaged key is explained and destroys nothing', async () => {
+  const store = await open();
+  const flow = await store.flows.create({ document }, [secret]);
+  const key = join(store.home, 'secret.key');
+  await rename(key, `${key}.kept`);
+  await expect(store.secrets.get(flow.id, 's')).rejects.toMatchObject(problem('secret-key-missing'));
+  await store.secrets.put(flow.id, [{ ...secret, id: 'again' }]);
+  expect((await store.secrets.get(flow.id, 'again')).value).toBe(secret.value);
+  await expect(store.secrets.get(flow.id, 's')).rejects.toMatchObject(problem('secret-key-wrong'));
+  await writeFile(key, 'oops');
+  await expect(store.flows.save(flow, [secret])).rejects.toMatchObject(problem('secret-key-damaged'));
+  expect(await store.flows.get(flow.id)).toEqual(flow);
+  await rename(`${key}.kept`, key);
+  expect(await store.secrets.get(flow.id, 's')).toEqual(secret);
+});
+
+test('a secret binds once, and goes a day after it was last needed', async () => {
+  const store = await open();
+  const { id } = await store.flows.create({ document }, [secret, { id: 'early', value: 'x', endpoints: [] }]);
+  expect(await store.secrets.bind(id, 'early', 'a:1')).toBe(true);
+  expect(await store.secrets.bind(id, 'early', 'b:1')).toBe(false);
+  await store.secrets.prune(id, []);
+  expect(await store.secrets.get(id, 'early')).toMatchObject({ endpoints: ['a:1'] });
+
+  vi.setSystemTime(Date.now() + 25 * 3600 * 1000);
+  onTestFinished(() => vi.useRealTimers());
+  await store.secrets.prune(id, ['s']);
+  expect(await store.secrets.get(id, 'early')).toBeUndefined();
+  expect(await store.secrets.get(id, 's')).toEqual(secret);
+});
