@@ -29,7 +29,11 @@ class Grammar extends EmbeddedActionsParser {
         { ALT: () => this.SUBRULE(this.create) },
         { ALT: () => this.SUBRULE(this.end) },
         {
-          ALT: () => ({ kind: 'inert', keyword: this.oneOf(1, INERT_VERBS), rest: this.SUBRULE(this.rest) }),
+          ALT: () => ({
+            kind: 'inert' as const,
+            keyword: this.oneOf(1, INERT_VERBS),
+            rest: this.SUBRULE(this.rest),
+          }),
         },
       ],
     });
@@ -52,7 +56,7 @@ class Grammar extends EmbeddedActionsParser {
         {
           ALT: () => {
             const keyword = this.oneOf(1, [K.NAMESPACE, K.TYPE, K.STREAM]);
-            return { kind: 'inert', keyword, rest: this.SUBRULE(this.rest) };
+            return { kind: 'inert' as const, keyword, rest: this.SUBRULE(this.rest) };
           },
         },
       ],
@@ -174,9 +178,9 @@ class Grammar extends EmbeddedActionsParser {
     return this.OR({
       ERR_MSG: 'a value',
       DEF: [
-        { ALT: () => ({ kind: 'plain', first: this.oneOf(1, [T.Quoted, T.Numeral, T.Word]) }) },
-        { ALT: () => ({ kind: 'list', first, items: this.SUBRULE(this.list) }) },
-        { ALT: () => ({ kind: 'object', first, entries: this.SUBRULE(this.object) }) },
+        { ALT: () => ({ kind: 'plain' as const, first: this.oneOf(1, [T.Quoted, T.Numeral, T.Word]) }) },
+        { ALT: () => ({ kind: 'list' as const, first, items: this.SUBRULE(this.list) }) },
+        { ALT: () => ({ kind: 'object' as const, first, entries: this.SUBRULE(this.object) }) },
       ],
     });
   });

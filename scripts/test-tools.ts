@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from '@playwright/test';
+import { cacheFolder } from '../bin/tool-cache.js';
+import { findPostgresPrograms } from '../packages/connectors/src/private-postgres/programs.ts';
+import { pnpm } from './install.ts';
+import { findOnPath, runProgram, TaskError } from './programs.ts';
+
+const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+/** Does nothing where that would take a password. */
+async function aptInstall(name: string): Promise<void> {
+  const isRoot = process.getuid?.() === 0;
+  if (!findOnPath('apt-get') || (!isRoot && !findOnPath('sudo'))) return;
+  console.error(`Installing ${name} with apt-get.`);
+  const aptGet = (...args: string[]): Promise<number> => {
+    const command = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+    return runProgram(isRoot ? 'env' : 'sudo', isRoot ? command : ['-n', 'env', ...command], {
+      stdio: ['ignore', 'ignore', 'inherit'],
+    });
+  };
+  await aptGet('update');
+  await aptGet('install', '-y', '--no-install-recommends', name);
+}
+
+function hasPostgres(): Promise<boolean> {
+  return findPostgresPrograms().then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Makes sure that the tests find PostgreSQL's server programs. */
+export async function providePostgres(): Promise<void> {
+  if (await hasPostgres()) return;
+  if (!process.env.HEADRACE_POSTGRES_BIN) {
+    const prefix = join(cacheFolder(), 'postgresql');
+    const isFetched = (): boolean => existsSync(join(prefix, 'bin', 'initdb'));
+    if (!isFetched()) await aptInstall('postgresql');
+    if (await hasPostgres()) return;
+    if (!isFetched() && findOnPath('micromamba')) {
+      console.error(`Installing PostgreSQL from conda-forge into ${prefix}.`);
+      await runProgram('micromamba', [
+        'create',
+        '-q',
+        '-y',
+        '-p',
+        prefix,
+        '--override-channels',
+        '-c',
+        'conda-forge',
+        'postgresql',
+      ]);
+    }
+    if (isFetched()) process.env.HEADRACE_POSTGRES_BIN = join(prefix, 'bin');
+  }
+  await findPostgresPrograms().catch(({ problem }) => {
+    throw new TaskError(`${problem.message} ${problem.remedy}`);
+  });
+}
+
+function findChromium(): string | undefined {
+  return findOnPath(...CHROMIUM_NAMES) ?? [MAC_CHROME, chromium.executablePath()].find(existsSync);
+}
+
+/** Sets CHROMIUM_PATH, which the browser tests read. */
+export async function provideChromium(): Promise<void> {
+  if (process.env.CHROMIUM_PATH) return;
+  if (!findChromium()) await aptInstall('chromium');
+  if (!findChromium()) await pnpm(['exec', 'playwright', 'install', '--no-shell', 'chromium']);
+  const path = findChromium();
+  if (!path) {
+    throw new TaskError(
+      'The browser tests need Chromium or Chrome. Install one, or set CHROMIUM_PATH to its program.',
+    );
+  }
+  process.env.CHROMIUM_PATH = path;
+}

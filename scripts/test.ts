@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { build } from './build.ts';
+import { pnpm } from './install.ts';
+import { root, TaskError } from './programs.ts';
+import { provideChromium, providePostgres } from './test-tools.ts';
+
+interface Tally {
+  passed: number;
+  failed: number;
+}
+
+const FAILED: Tally = { passed: 0, failed: 1 };
+const REPORT = join(root, '.cache', 'test-report.json');
+
+async function check(...command: string[]): Promise<Tally> {
+  return (await pnpm(['exec', ...command])) === 0 ? { passed: 1, failed: 0 } : FAILED;
+}
+
+/** A runner can fail with no failed test, as when a file does not load. That counts as one failure. */
+async function suite<Report>(command: string[], count: (report: Report) => Tally): Promise<Tally> {
+  mkdirSync(dirname(REPORT), { recursive: true });
+  rmSync(REPORT, { force: true });
+  const status = await pnpm(['exec', ...command], {
+    env: { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: REPORT },
+  });
+  const { passed, failed } = existsSync(REPORT) ? count(JSON.parse(readFileSync(REPORT, 'utf8'))) : FAILED;
+  return { passed, failed: status === 0 ? failed : Math.max(failed, 1) };
+}
+
+async function vitest(config: string): Promise<Tally> {
+  await providePostgres();
+  return suite<{ numPassedTests: number; numFailedTests: number }>(
+    [
+      'vitest',
+      'run',
+      '--config',
+      config,
+      '--reporter=default',
+      '--reporter=json',
+      `--outputFile.json=${REPORT}`,
+    ],
+    (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
+  );
+}
+
+async function playwright(): Promise<Tally> {
+  await providePostgres();
+  await provideChromium();
+  return suite<{ stats: { expected: number; flaky: number; unexpected: number } }>(
+    ['playwright', 'test', '--config', 'e2e/playwright.config.ts', '--reporter=list,json'],
+    ({ stats }) => ({ passed: stats.expected + stats.flaky, failed: stats.unexpected }),
+  );
+}
+
+const STEPS: [name: string, run: () => Promise<Tally>][] = [
+  ['Format, lint and import rules', () => check('biome', 'check', '--error-on-warnings', '.')],
+  ['Types', () => check('tsc', '-p', 'tsconfig.json')],
+  ['Types of the Designer', () => check('tsc', '-p', 'apps/designer/tsconfig.json')],
+  ['Build', () => build().then(() => ({ passed: 1, failed: 0 }))],
+  ['Packages', () => vitest('vitest.config.ts')],
+  ['Browser', playwright],
+  ['Launcher, layout and packaging', () => vitest('test/vitest.config.ts')],
+];
+
+/** Runs every step, whatever the earlier ones found. */
+export async function test(): Promise<void> {
+  const total: Tally = { passed: 0, failed: 0 };
+  const lines: string[] = [];
+  for (const [name, run] of STEPS) {
+    console.log(`\n== ${name}`);
+    const began = performance.now();
+    const { passed, failed } = await run().catch((thrown) => {
+      console.error(thrown instanceof TaskError ? thrown.message : thrown);
+      return FAILED;
+    });
+    total.passed += passed;
+    total.failed += failed;
+    lines.push(
+      `${failed === 0 ? 'ok  ' : 'FAIL'} ${name} (${Math.round((performance.now() - began) / 1000)} s)`,
+    );
+  }
+  console.log(`\n${lines.join('\n')}\n${total.passed} passed, ${total.failed} failed`);
+  process.exitCode = total.failed === 0 ? 0 : 1;
+}
