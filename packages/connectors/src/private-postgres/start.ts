@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { fail, toProblem } from '@headrace/core';
+import pg from 'pg';
 import { canEnter, serverAccount, writeFileFor } from './account.ts';
 import { clusterIn, initialise, SUPERUSER } from './cluster.ts';
 import { makeTemporaryFolder, reachableFolder, readRecord, writeRecord } from './folders.ts';
@@ -36,6 +37,8 @@ export interface PrivatePostgres {
   bin: string;
   /** Holds `data` and `server.log`. As root, a temporary folder if the chosen one is out of reach. */
   directory: string;
+  /** Runs statements as the superuser, in one transaction, and returns the rows of the last. */
+  query(database: string, sql: string): Promise<Record<string, unknown>[]>;
   /** Stops the server and starts it on the same port. `crash` skips the orderly shutdown. */
   restart(options?: { crash?: boolean; whileDown?: () => Promise<unknown> }): Promise<void>;
   /** May be repeated. */
@@ -48,6 +51,17 @@ async function freePort(): Promise<number> {
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), 'close');
   return port;
+}
+
+async function query(config: pg.ClientConfig, sql: string): Promise<Record<string, unknown>[]> {
+  // A lost connection also rejects the query.
+  const client = new pg.Client({ ...config, ssl: false }).on('error', () => {});
+  await client.connect();
+  try {
+    return [await client.query(sql)].flat().at(-1)?.rows ?? [];
+  } finally {
+    await client.end();
+  }
 }
 
 /** A port that was free a moment ago may be taken by the time the server binds it. */
@@ -96,11 +110,10 @@ export async function startPrivatePostgres(options: PrivatePostgresOptions = {})
       launch(cluster, { ...options.settings, ...reach, port }, throwaway);
     let { port, postmaster } = await launchOnSomePort(options.port ?? record.port, launchOn);
     await writeRecord(directory, { ...record, port });
+    const login = { host: HOST, port, user: SUPERUSER, password: record.password };
     return {
-      host: HOST,
-      port,
-      user: SUPERUSER,
-      password: record.password,
+      ...login,
+      query: (database, sql) => query({ ...login, database }, sql),
       bin,
       directory: cluster.folder,
       async restart({ crash = false, whileDown } = {}) {

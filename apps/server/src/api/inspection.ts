@@ -1,0 +1,33 @@
+import { listTables, type NodeInput, previewQuery, testConnection } from '@headrace/engine';
+import type { Store } from '@headrace/store';
+import { z } from 'zod';
+import { requireSecrets } from '../secrets/reveal.ts';
+import { id, procedure, router } from './trpc.ts';
+
+const node = z.object({ flowId: id, nodeId: id });
+
+async function savedNode(
+  store: Store,
+  { flowId, nodeId }: z.infer<typeof node>,
+  signal: AbortSignal | undefined,
+): Promise<NodeInput> {
+  return { ...(await requireSecrets(store, await store.flows.get(flowId), { nodeId })), nodeId, signal };
+}
+
+export const connectionsRouter = router({
+  test: procedure
+    .input(node)
+    .mutation(async ({ ctx, input, signal }) => testConnection(await savedNode(ctx.store, input, signal))),
+
+  tables: procedure
+    .input(node)
+    .mutation(async ({ ctx, input, signal }) => listTables(await savedNode(ctx.store, input, signal))),
+});
+
+export const queriesRouter = router({
+  preview: procedure
+    .input(node.extend({ sql: z.string() }))
+    .mutation(async ({ ctx, input, signal }) =>
+      previewQuery({ ...(await savedNode(ctx.store, input, signal)), sql: input.sql }),
+    ),
+});

@@ -1,0 +1,14 @@
+import { flowsRouter } from './flows.ts';
+import { connectionsRouter, queriesRouter } from './inspection.ts';
+import { runsRouter } from './runs.ts';
+import { router } from './trpc.ts';
+
+/** The procedures' names are public: docs/server.md lists them. */
+export const appRouter = router({
+  flows: flowsRouter,
+  connections: connectionsRouter,
+  queries: queriesRouter,
+  runs: runsRouter,
+});
+
+export type AppRouter = typeof appRouter;

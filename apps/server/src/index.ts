@@ -1,0 +1,2 @@
+export type { AppRouter } from './api/router.ts';
+export { type RunningServer, type ServerOptions, startServer } from './start-server.ts';

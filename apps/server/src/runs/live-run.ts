@@ -1,0 +1,57 @@
+import { type RunSnapshot, toProblem } from '@headrace/core';
+import type { Run } from '@headrace/engine';
+import type { RunStore } from '@headrace/store';
+import type { Report } from '../report.ts';
+
+const SAVE_EVERY_MS = 3000;
+
+/** A run in this process, which keeps its record in the store up to date. */
+export interface LiveRun {
+  id: string;
+  snapshot(): RunSnapshot;
+  /** Ends the run for good, even if the server dies before it has wound down. */
+  stop(): Promise<void>;
+  /** Ends the run but leaves its record RUNNING, so that the next start resumes it. */
+  interrupt(): void;
+  /** Resolves when the last snapshot is stored. Never rejects. */
+  recorded: Promise<void>;
+}
+
+export function recordRun(id: string, run: Run, runs: RunStore, report: Report): LiveRun {
+  let stopRequested = false;
+  let interrupted = false;
+  let saved: string | undefined;
+
+  // Receipts are in the targets, so a store that fails is no reason to end the load.
+  const reportFailure = (thrown: unknown): void => report(toProblem(thrown));
+  async function save(snapshot: RunSnapshot): Promise<void> {
+    const text = JSON.stringify(snapshot);
+    if (text !== saved) await runs.saveSnapshot(id, snapshot);
+    saved = text;
+  }
+  const timer = setInterval(() => {
+    const snapshot = run.snapshot();
+    if (snapshot.state === 'RUNNING') save(snapshot).catch(reportFailure);
+  }, SAVE_EVERY_MS);
+
+  return {
+    id,
+    snapshot: () => run.snapshot(),
+    async stop() {
+      stopRequested = true;
+      await runs.requestStop(id).catch(reportFailure);
+      run.stop();
+    },
+    interrupt() {
+      interrupted = true;
+      run.stop();
+    },
+    recorded: run.done
+      .then((last) => {
+        clearInterval(timer);
+        const resumes = interrupted && !stopRequested && last.state === 'STOPPED';
+        return save(resumes ? { ...last, state: 'RUNNING', phase: 'stopping', endedAt: undefined } : last);
+      })
+      .catch(reportFailure),
+  };
+}

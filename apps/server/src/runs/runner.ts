@@ -1,0 +1,125 @@
+import { fail, type Problem, toProblem } from '@headrace/core';
+import { type Run, startRun } from '@headrace/engine';
+import type { Lock, RunRequest, RunSummary, Store, StoredRun } from '@headrace/store';
+import type { Report } from '../report.ts';
+import { requireSecrets } from '../secrets/reveal.ts';
+import { abandonedSnapshot } from './abandoned-snapshot.ts';
+import { type LiveRun, recordRun } from './live-run.ts';
+
+/** Starts and stops the server's runs, and answers for them: live ones from memory, others from the store. */
+export class Runner {
+  readonly #store: Store;
+  readonly #report: Report;
+  /** By flow id. */
+  readonly #live = new Map<string, LiveRun>();
+  #closed = false;
+
+  constructor(store: Store, report: Report) {
+    this.#store = store;
+    this.#report = report;
+  }
+
+  isLive(flowId: string): boolean {
+    return this.#live.has(flowId);
+  }
+
+  /** Waits for a run that already shows as ended, since a client may have seen that. */
+  async lock(flowId: string): Promise<Lock> {
+    const live = this.#live.get(flowId);
+    if (live && live.snapshot().state !== 'RUNNING') await live.recorded;
+    return this.#store.lockFlow(flowId);
+  }
+
+  /** Runs the flow as it is saved now, and returns the run's id. */
+  async start(flowId: string, options: { fresh?: boolean; consents?: string[] }): Promise<string> {
+    return this.#launch(flowId, async () => {
+      const { document } = await this.#store.flows.get(flowId);
+      const replaces = (await this.#store.progress(flowId).loadId()) ?? null;
+      return { document, fresh: options.fresh ? { replaces } : null, consents: options.consents ?? [] };
+    });
+  }
+
+  /** Resolves when the run has ended; at once if there is none. */
+  async stop(flowId: string): Promise<void> {
+    const live = this.#live.get(flowId);
+    await live?.stop();
+    await live?.recorded;
+  }
+
+  async list(flowId: string, limit?: number): Promise<RunSummary[]> {
+    const summaries = await this.#store.runs.list(flowId, limit);
+    const live = this.#live.get(flowId);
+    return summaries.map((summary) => {
+      if (summary.id !== live?.id) return summary;
+      const { state, endedAt = null, rows } = live.snapshot();
+      return { ...summary, state, endedAt, rows };
+    });
+  }
+
+  async get(id: string): Promise<StoredRun> {
+    for (const [flowId, live] of this.#live) {
+      if (live.id === id) return { id, flowId, snapshot: live.snapshot() };
+    }
+    return this.#store.runs.get(id);
+  }
+
+  /** Goes on with the runs that the last server left RUNNING, each under its own id. */
+  async resumeInterrupted(): Promise<void> {
+    const { runs } = this.#store;
+    for (const { id, flowId, request, snapshot, stopRequested } of await runs.unfinished()) {
+      const abandon = (obstacle?: Problem): Promise<void> =>
+        runs.saveSnapshot(id, abandonedSnapshot(snapshot, obstacle));
+      const [latest] = await runs.list(flowId, 1);
+      if (stopRequested || latest?.id !== id) await abandon();
+      else await this.#launch(flowId, async () => request, id).catch((thrown) => abandon(toProblem(thrown)));
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    const runs = [...this.#live.values()];
+    for (const live of runs) live.interrupt();
+    await Promise.all(runs.map((live) => live.recorded));
+  }
+
+  /** `readRequest` is called under the flow's lock. */
+  async #launch(flowId: string, readRequest: () => Promise<RunRequest>, resumedId?: string): Promise<string> {
+    const { runs } = this.#store;
+    const lock = await this.lock(flowId);
+    let run: Run | undefined;
+    try {
+      const request = await readRequest();
+      run = await this.#startEngine(flowId, request, resumedId !== undefined);
+      const id = resumedId ?? (await runs.create(flowId, request, run.snapshot()));
+      const live = recordRun(id, run, runs, this.#report);
+      const recorded = live.recorded.then(() => {
+        this.#live.delete(flowId);
+        lock.release();
+      });
+      this.#live.set(flowId, { ...live, recorded });
+      return id;
+    } catch (thrown) {
+      run?.stop();
+      await run?.done;
+      lock.release();
+      throw thrown;
+    }
+  }
+
+  async #startEngine(flowId: string, request: RunRequest, patient: boolean): Promise<Run> {
+    const flow = await requireSecrets(this.#store, { id: flowId, document: request.document });
+    const progress = this.#store.progress(flowId);
+    const loadId = (await progress.loadId()) ?? null;
+    if (this.#closed) fail('server-closing', 'The server is shutting down.', 'Run the flow once it is back.');
+    return startRun({
+      ...flow,
+      flowKey: flowId,
+      progress,
+      fresh: request.fresh?.replaces === loadId,
+      consent: async (wanted) => wanted.every(({ id }) => request.consents.includes(id)),
+      holdOpen: true,
+      patient,
+      rejectsDirectory: this.#store.rejectsDirectory(flowId),
+    });
+  }
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { endpointOf } from '@headrace/connectors/catalog';
+import { type PrivatePostgres, startPrivatePostgres } from '@headrace/connectors/private-postgres';
+import { toProblem, warning } from '@headrace/core';
+import type { Store } from '@headrace/store';
+import type { Report } from '../report.ts';
+import { SECRET_ID, SOURCE_DATABASE, sampleFlows, TARGET_DATABASE, withSamplePort } from './flows.ts';
+import { SOURCE_DATA } from './source-data.ts';
+
+/** A small write-ahead log, since the sample lives in the user's home. */
+const SETTINGS = { wal_level: 'minimal', max_wal_senders: 0, max_wal_size: '256MB', max_connections: 200 };
+
+async function seed(postgres: PrivatePostgres): Promise<void> {
+  const databases = await postgres.query('postgres', 'SELECT datname FROM pg_database');
+  for (const name of [SOURCE_DATABASE, TARGET_DATABASE]) {
+    if (!databases.some(({ datname }) => datname === name))
+      await postgres.query('postgres', `CREATE DATABASE ${name}`);
+  }
+  const schemas = await postgres.query(SOURCE_DATABASE, "SELECT FROM pg_namespace WHERE nspname = 'shop'");
+  if (schemas.length === 0) await postgres.query(SOURCE_DATABASE, SOURCE_DATA);
+}
+
+/** Adds the flows that are missing. The others keep the user's edits, and get the present port and password. */
+async function provideFlows({ flows, runs, secrets }: Store, postgres: PrivatePostgres): Promise<void> {
+  const secret = { id: SECRET_ID, value: postgres.password, endpoints: [endpointOf(postgres)] };
+  for (const sample of sampleFlows(postgres)) {
+    if (!(await flows.has(sample.id))) {
+      await flows.create(sample, [secret]);
+      continue;
+    }
+    await secrets.put(sample.id, [secret]);
+    const flow = await flows.get(sample.id);
+    const moved = withSamplePort(flow.document, postgres.port);
+    if (moved) await flows.save({ ...flow, document: moved });
+    for (const { id, request } of await runs.unfinished(sample.id)) {
+      const document = withSamplePort(request.document, postgres.port);
+      if (document) await runs.saveRequest(id, { ...request, document });
+    }
+  }
+}
+
+/** Starts the sample's database and provides its flows. A failure is reported, and the server goes on without. */
+export async function startSample(store: Store, report: Report): Promise<AsyncDisposable | undefined> {
+  let postgres: PrivatePostgres | undefined;
+  try {
+    postgres = await startPrivatePostgres({ directory: join(store.home, 'sample'), settings: SETTINGS });
+    await seed(postgres);
+    await provideFlows(store, postgres);
+    return { [Symbol.asyncDispose]: postgres.stop };
+  } catch (thrown) {
+    await postgres?.stop();
+    const { code, message, remedy } = toProblem(thrown);
+    report(warning(code, `There is no sample. ${message}`, `${remedy} Then start the server again.`));
+    return undefined;
+  }
+}

@@ -1,0 +1,79 @@
+import { type FlowDocument, fail, type Problem, ProblemError, toProblem } from '@headrace/core';
+import type { FlowInput } from '@headrace/engine';
+import type { Store } from '@headrace/store';
+import { type Slot, traceSecrets } from './trace.ts';
+
+interface Flow {
+  id: string;
+  document: FlowDocument;
+}
+
+interface Use {
+  /** The one node that will connect. Without it, every source and target will. */
+  nodeId?: string;
+  /** Nothing will connect: report what would be refused, but reveal and bind nothing. */
+  offline?: boolean;
+}
+
+/** What the engine gets for a secret that it has no use for, or may not have. */
+const WITHHELD = 'withheld';
+const ENTER_AGAIN = 'Enter the password again.';
+
+async function release(
+  store: Store,
+  flowId: string,
+  slot: Slot,
+  endpoint: string,
+  use: Use,
+): Promise<string> {
+  const secret = await store.secrets.get(flowId, slot.secretId);
+  if (!secret) fail('secret-missing', 'The saved password belongs to another flow, or is gone.', ENTER_AGAIN);
+  const allowed =
+    secret.endpoints.length > 0
+      ? secret.endpoints.includes(endpoint)
+      : use.offline || (await store.secrets.bind(flowId, secret.id, endpoint));
+  if (!allowed) {
+    const savedFor = secret.endpoints.join(' and ') || 'another server';
+    fail(
+      'secret-for-other-host',
+      `The password was saved for ${savedFor}, so it is not sent to ${endpoint}.`,
+      ENTER_AGAIN,
+    );
+  }
+  return use.offline ? WITHHELD : secret.value;
+}
+
+/**
+ * The flow as the engine needs it. Secrets travel in the environment, where a password that begins
+ * with `$` is not taken for a variable. With any problem, none is revealed.
+ */
+export async function revealSecrets(
+  store: Store,
+  { id, document }: Flow,
+  use: Use = {},
+): Promise<{ flow: FlowInput; problems: Problem[] }> {
+  const trace = traceSecrets(document);
+  const values = new Map<Slot, string>();
+  const refusals = new Map<Slot, Problem>();
+  for (const { nodeId, isProfile, endpoint, slots } of trace.connections) {
+    const connects = use.nodeId === undefined ? !isProfile : use.nodeId === nodeId;
+    if (!connects || endpoint === undefined) continue;
+    for (const slot of slots) {
+      try {
+        values.set(slot, await release(store, id, slot, endpoint, use));
+      } catch (thrown) {
+        refusals.set(slot, toProblem(thrown, slot.at));
+      }
+    }
+  }
+  if (refusals.size > 0) values.clear();
+  const environment = trace.environmentWith((slot) => values.get(slot) ?? WITHHELD);
+  return { flow: { document: trace.document, environment }, problems: [...refusals.values()] };
+}
+
+/** As `revealSecrets`, but throws the first problem. */
+export async function requireSecrets(store: Store, stored: Flow, use?: Use): Promise<FlowInput> {
+  const { flow, problems } = await revealSecrets(store, stored, use);
+  if (problems[0]) throw new ProblemError(problems[0]);
+  return flow;
+}

@@ -1,0 +1,95 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fail } from '@headrace/core';
+import { openStore } from '@headrace/store';
+import { createApp } from './http/app.ts';
+import { isLoopback } from './http/guards.ts';
+import { type Report, reportToStderr } from './report.ts';
+import { Runner } from './runs/runner.ts';
+import { startSample } from './sample/start-sample.ts';
+
+export interface ServerOptions {
+  /** The store's folder. */
+  home: string;
+  /** A loopback address; 127.0.0.1 by default. */
+  host?: string;
+  /** 9080 by default; 0 takes a free one. */
+  port?: number;
+  /** Also start the sample database, and add its flows. */
+  sample?: boolean;
+  /** The built Designer. Without it only the API is served. */
+  designerDirectory?: string;
+  /** By default, problems are written to standard error. */
+  report?: Report;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Interrupts the runs, which resume at the next start. May be repeated. */
+  close(): Promise<void>;
+}
+
+async function listen(server: Server, host: string, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, host), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (thrown) {
+    const { code, message } = thrown as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE') {
+      fail(
+        'port-taken',
+        `Port ${port} is in use.`,
+        'Stop the program that uses it, or choose another with --port.',
+      );
+    }
+    return fail(
+      'cannot-listen',
+      `The server cannot listen on ${host} port ${port}: ${message}.`,
+      'Use --host 127.0.0.1 and a --port from 1024 to 65535.',
+    );
+  }
+}
+
+/** Resolves once the sample is ready and interrupted runs are under way again. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { home, port = 9080, designerDirectory, report = reportToStderr } = options;
+  const host = (options.host ?? '127.0.0.1').replace(/^\[(.*)\]$/, '$1');
+  if (!isLoopback(host)) {
+    fail(
+      'host-not-loopback',
+      `The server does not listen on "${host}": it has no login, so whoever reached it could use your databases.`,
+      `Use --host 127.0.0.1. From another machine, go through a tunnel: ssh -L ${port}:127.0.0.1:${port} HOST.`,
+    );
+  }
+
+  await using opened = new AsyncDisposableStack();
+  const store = await openStore(home);
+  opened.defer(() => store.close());
+  store.lockServer();
+
+  // The port is taken first, so that a clash shows at once. Requests wait until all else is ready.
+  const runner = new Runner(store, report);
+  const app = createApp({ store, runner, report }, designerDirectory);
+  const ready = Promise.withResolvers<void>();
+  const server = createServer((request, response) => void ready.promise.then(() => app(request, response)));
+  const stopServing = (): void => server.close().closeAllConnections();
+  const boundPort = await listen(server, host, port);
+  opened.defer(stopServing);
+
+  if (options.sample) opened.use(await startSample(store, report));
+  opened.defer(() => runner.close());
+  await runner.resumeInterrupted();
+  ready.resolve();
+
+  const running = opened.move();
+  let closed: Promise<void> | undefined;
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`,
+    close() {
+      stopServing();
+      closed ??= running.disposeAsync();
+      return closed;
+    },
+  };
+}
