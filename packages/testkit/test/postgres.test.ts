@@ -84,3 +84,14 @@ test('missing programs and a bad setting are explained', async () => {
   onTestFinished(() => vi.unstubAllEnvs());
   await expect(findPostgresPrograms()).rejects.toMatchObject({ problem: { code: 'no-postgres-programs' } });
 });
+
+test('a server’s data does not outlast its directory, wherever it had to be kept', async () => {
+  const home = await mkdtemp(join(tmpdir(), 'headrace-test-'));
+  const first = await startPrivatePostgres({ directory: join(home, 'first') });
+  await first.stop();
+  await rm(join(home, 'first'), { recursive: true });
+  const second = await startPrivatePostgres({ directory: join(home, 'second') });
+  await second.stop();
+  expect([first, second].map(({ directory }) => existsSync(directory))).toEqual([false, true]);
+  for (const folder of [second.directory, home]) await rm(folder, { recursive: true, force: true });
+});

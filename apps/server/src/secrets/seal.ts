@@ -78,11 +78,12 @@ function sealVariables(found: Found, document: FlowDocument): void {
     const standing = findVariable(document.variables, variable.name);
     const used = uses.get(standing) ?? [];
     const asUrl = used.filter(({ role }) => role === 'url');
+    const isUrl = asUrl.length > 0 || looksLikeUrl(variable.value);
     const isSecret =
-      used.length > 0 ? used.some(({ role }) => role === 'secret') : looksSecret(variable.name);
+      used.length > 0 ? used.some(({ role }) => role === 'secret') : !isUrl && looksSecret(variable.name);
     if (isSecret) {
       variable.value = keep(found, variable.value);
-    } else if (asUrl.length > 0 || looksLikeUrl(variable.value)) {
+    } else if (isUrl) {
       const { url, password } = splitPassword(variable.value);
       if (password === undefined) continue;
       const reference = keep(found, password, endpointIn(url));

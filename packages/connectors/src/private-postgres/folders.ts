@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { chmod, lstat, mkdir, mkdtemp, readFile, rename, writeFile } from 'node:fs/promises';
+import { chmod, lstat, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fail } from '@headrace/core';
 import { type Account, canEnter } from './account.ts';
 
@@ -15,6 +15,9 @@ export interface ServerRecord {
 }
 
 const RECORD_FILE = 'server.json';
+const TEMPORARY_PREFIX = 'headrace-postgres-';
+/** In a temporary folder, it names the directory whose data the folder holds. */
+const OWNER_FILE = 'stands-in-for';
 
 export async function readRecord(directory: string): Promise<ServerRecord> {
   const path = join(directory, RECORD_FILE);
@@ -40,7 +43,7 @@ function restrict(account: Account, folder: string): Promise<void> {
 /** TMPDIR may itself lie in root's home. */
 export async function makeTemporaryFolder(account: Account): Promise<string> {
   const parent = (await canEnter(account, tmpdir())) ? tmpdir() : '/tmp';
-  const folder = await mkdtemp(join(parent, 'headrace-postgres-'));
+  const folder = await mkdtemp(join(parent, TEMPORARY_PREFIX));
   await restrict(account, folder);
   return folder;
 }
@@ -49,6 +52,17 @@ export async function makeTemporaryFolder(account: Account): Promise<string> {
 async function isStillOurs(folder: string): Promise<boolean> {
   const found = await lstat(folder).catch(() => undefined);
   return found?.isDirectory() === true && found.uid === process.getuid?.();
+}
+
+/** Whoever deletes a server's directory means its data too, so that goes when the next one is made. */
+async function removeOrphans(parent: string): Promise<void> {
+  for (const name of await readdir(parent)) {
+    const folder = join(parent, name);
+    if (!name.startsWith(TEMPORARY_PREFIX) || !(await isStillOurs(folder))) continue;
+    const owner = await readFile(join(folder, OWNER_FILE), 'utf8').catch(() => '');
+    const inUse = owner === '' || existsSync(owner) || existsSync(join(folder, 'data', 'postmaster.pid'));
+    if (!inUse) await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** The folder for the server's files: `directory` itself wherever the account can reach it. */
@@ -60,5 +74,9 @@ export async function reachableFolder(
   await mkdir(directory, { recursive: true });
   await restrict(account, directory);
   if (elsewhere !== undefined && (await isStillOurs(elsewhere))) return elsewhere;
-  return (await canEnter(account, directory)) ? directory : makeTemporaryFolder(account);
+  if (await canEnter(account, directory)) return directory;
+  const folder = await makeTemporaryFolder(account);
+  await writeFile(join(folder, OWNER_FILE), directory);
+  await removeOrphans(dirname(folder));
+  return folder;
 }
