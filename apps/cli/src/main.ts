@@ -1,0 +1,82 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { CheckOptions } from './check.ts';
+import { EXIT } from './exit-status.ts';
+import type { RunOptions } from './run.ts';
+import type { ServeOptions } from './serve.ts';
+
+function readPort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('Use a number up to 65535, or 0 for any free port.');
+}
+
+function readName(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
+  return text;
+}
+
+const program = new Command('headrace')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', '\nExit status: 0 done, 1 the run failed or was stopped, 2 bad flow or usage.')
+  .exitOverride();
+
+function command(name: string, description: string): Command {
+  const home = new Option('--home <dir>', 'the folder where progress, flows and secrets are kept')
+    .default(process.env.HEADRACE_HOME || join(homedir(), '.headrace'), 'HEADRACE_HOME, else ~/.headrace')
+    .argParser(readName);
+  return program.command(name).description(description).addOption(home);
+}
+
+// Each command loads its own modules, so that `run` pays nothing for the server.
+command('serve', 'serve the Flow Designer, its API and the engine on one port')
+  .option('--port <number>', 'the port to listen on', readPort, 9080)
+  .option('--host <address>', 'the address to listen on', readName, '127.0.0.1')
+  .option('--sample', 'add a sample database and flows')
+  .action(async (options: ServeOptions) => {
+    process.exitCode = await (await import('./serve.ts')).serve(options);
+  });
+
+command('run', 'run a flow, or resume it where it stopped')
+  .argument('<flow.tql>', 'the flow')
+  .option('--fresh', 'forget progress and begin a new load')
+  .option('--once', 'exit when caught up, as a snapshot flow always does')
+  .option('--yes', 'allow what the run would ask about, such as clearing a table')
+  .option('--json', 'print the result as one JSON object')
+  .action(async (path: string, options: RunOptions) => {
+    process.exitCode = await (await import('./run.ts')).run(path, options);
+  });
+
+command('check', 'list every problem in a flow, and what a run would do')
+  .argument('<flow.tql>', 'the flow')
+  .option('--offline', 'connect to nothing')
+  .option('--json', 'print the result as one JSON object')
+  .action(async (path: string, options: CheckOptions) => {
+    process.exitCode = await (await import('./check.ts')).check(path, options);
+  });
+
+/** Waits for a slow reader of our output, and for nothing that a driver may have left open. */
+async function exit(): Promise<never> {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))),
+  );
+  process.exit();
+}
+
+async function giveUp(thrown: unknown): Promise<never> {
+  if (thrown instanceof CommanderError) {
+    process.exitCode = thrown.exitCode === 0 ? EXIT.done : EXIT.refused;
+  } else {
+    process.exitCode = EXIT.failed;
+    console.error((await import('./problem-text.ts')).thrownText(thrown));
+  }
+  return exit();
+}
+
+// A reader that goes away, as `head` does, is no reason to abandon a load.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('uncaughtException', giveUp);
+await program.parseAsync().then(exit, giveUp);

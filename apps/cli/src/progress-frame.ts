@@ -1,0 +1,112 @@
+import {
+  counted,
+  type DatasetMetrics,
+  formatCount,
+  formatDuration,
+  type PartitionMetrics,
+  type RunSnapshot,
+  type ThreadMetrics,
+  type WorkStatus,
+} from '@headrace/core';
+import stringWidth from 'string-width';
+import { harmless } from './harmless.ts';
+import { datasetsDone, fractionOf, PHASES, percent, volumeAndPace } from './progress-text.ts';
+
+export interface Screen {
+  columns: number;
+  rows: number;
+}
+
+const graphemes = new Intl.Segmenter();
+
+/** Pads or cuts to a width in terminal cells. A line that wrapped would spoil the next redraw. */
+function fit(text: string, width: number): string {
+  const safe = harmless(text);
+  const spare = width - stringWidth(safe);
+  if (spare >= 0) return safe + ' '.repeat(spare);
+  let kept = '';
+  let used = 0;
+  for (const { segment } of graphemes.segment(safe)) {
+    used += stringWidth(segment);
+    if (used >= width) break;
+    kept += segment;
+  }
+  return width < 1 ? '' : fit(`${kept}…`, width);
+}
+
+function bar(fraction: number | null, width: number): string {
+  if (fraction === null) return ' '.repeat(width + 5);
+  const filled = Math.floor(fraction * width);
+  return `${'█'.repeat(filled)}${'░'.repeat(width - filled)} ${percent(fraction).padStart(4)}`;
+}
+
+/** A dataset or one of its partitions. */
+interface Item {
+  status: WorkStatus;
+  metrics: DatasetMetrics | PartitionMetrics;
+  /** Lower is kept first when the screen is short. */
+  rank: number;
+}
+
+const RANKS: Record<WorkStatus, number> = { 'in-progress': 0, failed: 2, pending: 4, completed: 6 };
+const WORDS: Record<WorkStatus, string> = {
+  'in-progress': '',
+  failed: 'failed',
+  pending: 'waiting',
+  completed: 'done',
+};
+
+function itemsOf(dataset: DatasetMetrics): Item[] {
+  const partitions = dataset.work === 'in-progress' ? dataset.partitions : [];
+  return [
+    { status: dataset.work, metrics: dataset, rank: RANKS[dataset.work] },
+    ...partitions.map((metrics) => ({ status: metrics.status, metrics, rank: RANKS[metrics.status] + 1 })),
+  ];
+}
+
+function itemLine({ status, metrics }: Item, nameWidth: number, barWidth: number): string {
+  const chunks = 'chunks' in metrics ? metrics.chunks : undefined;
+  const fraction = status === 'completed' ? 1 : fractionOf(metrics.rows, metrics.estimatedRows);
+  const state =
+    WORDS[status] || (chunks && chunks.total > 1 ? `${chunks.completed}/${chunks.total} chunks` : 'reading');
+  return `${fit(chunks ? metrics.name : `  ${metrics.name}`, nameWidth)} ${bar(fraction, barWidth)} ${counted(metrics.rows, 'row').padStart(16)}  ${state}`;
+}
+
+function threadLine({ thread, current }: ThreadMetrics): string {
+  const label = `thread ${String(thread).padEnd(2)}`;
+  if (!current) return `${label} idle`;
+  return `${label} ${counted(current.rows, 'row').padStart(14)}  ${current.partition ?? current.dataset}, ${current.chunk}`;
+}
+
+/** The first `room` lines, the last of which counts those left out. */
+function section<Entry>(entries: Entry[], room: number, choose: (count: number) => string[]): string[] {
+  if (room < 2 || entries.length === 0) return [];
+  if (entries.length < room) return ['', ...choose(entries.length)];
+  return ['', ...choose(room - 2), `and ${formatCount(entries.length - (room - 2))} more`];
+}
+
+/** The run as lines that fit the screen, with a row to spare for the cursor. Work in progress is shown first. */
+export function progressFrame(snapshot: RunSnapshot, screen: Screen, now: number): string[] {
+  const width = screen.columns - 1;
+  const barWidth = Math.max(5, Math.min(30, Math.floor(width / 5)));
+  const nameWidth = Math.max(10, Math.min(48, width - barWidth - 38));
+  const title = `${PHASES[snapshot.phase]}, ${formatDuration(Math.max(0, now - snapshot.startedAt) / 1000)}`;
+  const overall = bar(fractionOf(snapshot.rows, snapshot.estimatedRows), barWidth);
+  const lines =
+    snapshot.datasets.length === 0
+      ? [title]
+      : [`${fit(title, nameWidth)} ${overall}  ${datasetsDone(snapshot)} done`, volumeAndPace(snapshot)];
+
+  const room = screen.rows - 1 - lines.length;
+  const items = snapshot.datasets.flatMap(itemsOf);
+  const threads = section(
+    snapshot.threads,
+    Math.max(Math.floor(room / 2), room - items.length - 1),
+    (count) => snapshot.threads.slice(0, count).map(threadLine),
+  );
+  const work = section(items, room - threads.length, (count) => {
+    const shown = new Set(items.toSorted((a, b) => a.rank - b.rank).slice(0, count));
+    return items.filter((item) => shown.has(item)).map((item) => itemLine(item, nameWidth, barWidth));
+  });
+  return [...lines, ...work, ...threads].slice(0, screen.rows - 1).map((line) => fit(line, width).trimEnd());
+}

@@ -1,0 +1,54 @@
+import {
+  counted,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  type RunPhase,
+  type RunSnapshot,
+} from '@headrace/core';
+
+export const PHASES: Record<RunPhase, string> = {
+  planning: 'Planning',
+  preparing: 'Preparing the target',
+  loading: 'Loading',
+  loaded: 'Loaded',
+  stopping: 'Stopping',
+  ended: 'Ended',
+};
+
+/** Statistics may be low, so work that is not finished never shows as whole. Null when the size is unknown. */
+export function fractionOf(rows: number, estimatedRows: number | null): number | null {
+  return estimatedRows ? Math.min(rows / estimatedRows, 0.99) : null;
+}
+
+export function percent(fraction: number): string {
+  return `${Math.floor(fraction * 100)}%`;
+}
+
+export function rates({ rowsPerSecond, bytesPerSecond }: RunSnapshot): string {
+  return `${formatCount(rowsPerSecond)} rows/s, ${formatBytes(bytesPerSecond)}/s`;
+}
+
+/** "3 of 5 tables", in the word that fits what the run reads. */
+export function datasetsDone({ datasets }: RunSnapshot): string {
+  const done = datasets.filter(({ work }) => work === 'completed').length;
+  const queries = datasets.filter(({ kind }) => kind === 'query').length;
+  const total =
+    queries === datasets.length
+      ? counted(queries, 'query', 'queries')
+      : counted(datasets.length, queries === 0 ? 'table' : 'dataset');
+  return `${formatCount(done)} of ${total}`;
+}
+
+export function volumeAndPace(snapshot: RunSnapshot): string {
+  const { rows, bytes, etaSeconds } = snapshot;
+  const eta = etaSeconds === null ? '' : `, ETA ${formatDuration(etaSeconds)}`;
+  return `${counted(rows, 'row')}, ${formatBytes(bytes)}, ${rates(snapshot)}${eta}`;
+}
+
+/** The whole run in one line, for a log. */
+export function progressLine(snapshot: RunSnapshot): string {
+  if (snapshot.phase !== 'loading') return `${PHASES[snapshot.phase]}.`;
+  const fraction = fractionOf(snapshot.rows, snapshot.estimatedRows);
+  return `Loading: ${fraction === null ? '' : `${percent(fraction)}, `}${datasetsDone(snapshot)} done, ${volumeAndPace(snapshot)}`;
+}

@@ -1,0 +1,59 @@
+import {
+  counted,
+  type DatasetMetrics,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  type RunSnapshot,
+} from '@headrace/core';
+import { problemCounts } from './problem-text.ts';
+import { datasetsDone, rates } from './progress-text.ts';
+
+const MOST_LISTED = 20;
+
+const NEXT_STEPS: Partial<Record<RunSnapshot['state'], string>> = {
+  STOPPED: 'Run the flow again, without --fresh, to resume.',
+  HALT: 'Remove the cause, then run the flow again, without --fresh, to resume.',
+};
+
+const ENDINGS: Record<RunSnapshot['state'], string> = {
+  RUNNING: 'Running',
+  COMPLETED: 'Completed',
+  STOPPED: 'Stopped',
+  HALT: 'Halted',
+  TERMINATED: 'Terminated',
+};
+
+function listed(names: string[]): string {
+  const more = names.length - MOST_LISTED;
+  return `${names.slice(0, MOST_LISTED).join(', ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}`;
+}
+
+function headline(snapshot: RunSnapshot): string {
+  const { state, startedAt, endedAt = startedAt, rows, bytes, datasets } = snapshot;
+  if (snapshot.refused) return 'Refused: nothing was written.';
+  if (snapshot.alreadyLoaded) return 'The flow is already loaded. Add --fresh to begin a new load.';
+  const ending = `${ENDINGS[state]} after ${formatDuration((endedAt - startedAt) / 1000)}`;
+  if (datasets.length === 0) return `${ending}.`;
+  return `${ending}: ${datasetsDone(snapshot)} loaded, ${counted(rows, 'row')}, ${formatBytes(bytes)} (${rates(snapshot)}).`;
+}
+
+export function summaryLines(snapshot: RunSnapshot, rejectsDirectory: string | undefined): string[] {
+  const { datasets, consistency, skippedRows, refused, alreadyLoaded } = snapshot;
+  const named = (test: (dataset: DatasetMetrics) => boolean): string[] =>
+    datasets.filter(test).map(({ name }) => name);
+  const failed = named(({ work }) => work === 'failed');
+  const earlier = named(({ loadedEarlier }) => loadedEarlier);
+  const counts = problemCounts(snapshot.problems);
+  const ran = !refused && !alreadyLoaded;
+  return [
+    headline(snapshot),
+    ran && earlier.length > 0 && `Loaded by an earlier run: ${listed(earlier)}.`,
+    ran && consistency && `Consistency: ${consistency.description}`,
+    skippedRows > 0 &&
+      `Skipped ${counted(skippedRows, 'row')} of ${listed(named((dataset) => dataset.skippedRows > 0))}; see ${rejectsDirectory}.`,
+    failed.length > 0 && `Failed: ${listed(failed)}.`,
+    counts && `Reported above: ${counts}.`,
+    ran && NEXT_STEPS[snapshot.state],
+  ].filter((line): line is string => Boolean(line));
+}
