@@ -76,7 +76,8 @@ export function readStatements(
   const statements: Statement[] = [];
   let taken = 0;
   let failures = 0;
-  for (const own of split(tokens)) {
+  const pieces = [...split(tokens)];
+  for (const [index, own] of pieces.entries()) {
     const start = own[0]?.startOffset ?? 0;
     const end = own.at(-1)?.startOffset ?? 0;
     const syntax = parseStatement(own, source);
@@ -92,8 +93,8 @@ export function readStatements(
       );
     }
     const first = taken;
-    const isOwn = (at = Number.POSITIVE_INFINITY): boolean =>
-      at < end || (at < source.text.length && source.onSameLine(at, end));
+    const next = pieces[index + 1]?.[0]?.startOffset ?? source.text.length;
+    const isOwn = (at = next): boolean => at < end || (at < next && source.onSameLine(at, end));
     while (isOwn(comments[taken]?.startOffset)) taken++;
     statements.push({
       syntax,
