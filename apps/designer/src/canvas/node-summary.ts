@@ -1,0 +1,37 @@
+import { endpointOf, parseConnectionUrl } from '@headrace/connectors/catalog';
+import { counted, type FlowNode, isUnset, readBoolean, variableName } from '@headrace/core';
+import { readProperty, textOf } from '../draft/properties.ts';
+import { readQueries } from '../queries/query-rows.ts';
+import { splitEntries } from '../tables/table-selection.ts';
+
+/** The name of the profile that the node takes its connection from. */
+export function profileInUse(node: FlowNode): string | undefined {
+  const setAside = readBoolean(readProperty(node, 'UseConnectionProfile')) === false;
+  return (!setAside && textOf(readProperty(node, 'ConnectionProfileName'))) || undefined;
+}
+
+/** Where the node connects. It never repeats the URL, which may hold a password. */
+export function connectionSummary(node: FlowNode): string {
+  const profile = profileInUse(node);
+  if (profile) return `Profile ${profile}`;
+  const url = textOf(readProperty(node, 'ConnectionURL'));
+  if (variableName(url)) return url;
+  try {
+    const address = parseConnectionUrl(url);
+    return address.database ? `${address.database} on ${endpointOf(address)}` : endpointOf(address);
+  } catch {
+    return 'No connection yet';
+  }
+}
+
+/** What the node reads or writes. */
+export function dataSummary(node: FlowNode): string {
+  if (node.kind === 'profile') return '';
+  const queries = readQueries(node) ?? [];
+  if (queries.length > 0) return counted(queries.length, 'query', 'queries');
+  const tables = readProperty(node, 'Tables');
+  if (isUnset(tables)) return node.kind === 'source' ? 'No tables or queries yet' : 'Tables keep their names';
+  const [first = '', ...rest] = splitEntries(textOf(tables));
+  const shown = node.kind === 'target' ? first.replace(/\s*,\s*/, ' → ') : first;
+  return rest.length > 0 ? `${shown} and ${rest.length} more` : shown;
+}

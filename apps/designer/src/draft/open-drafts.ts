@@ -1,0 +1,49 @@
+import { api, KEEPALIVE_CHARACTERS, queryClient, trpc } from '../api/client.ts';
+import { failedWith, problemOf } from '../api/failure.ts';
+import { createDraft, type Draft, type SavedFlow, type SaveFailure } from './draft.ts';
+
+/** Drafts outlive their views, so a save goes on, and a failed one waits, while the user is elsewhere. */
+const drafts = new Map<string, Draft>();
+
+async function save(flow: SavedFlow): Promise<SavedFlow | SaveFailure> {
+  try {
+    const saved = await api.flows.save.mutate(flow);
+    void queryClient.invalidateQueries(trpc.flows.list.queryFilter());
+    return saved;
+  } catch (thrown) {
+    return { problem: problemOf(thrown), conflict: failedWith(thrown, 'CONFLICT') };
+  }
+}
+
+/** The flow's draft, brought up to date if the server is ahead and nothing would be lost. */
+export function openDraft(flow: SavedFlow): Draft {
+  const draft = drafts.get(flow.id) ?? createDraft(flow, save);
+  drafts.set(flow.id, draft);
+  const { dirty, revision } = draft.store.getState();
+  if (!dirty && flow.revision > revision) draft.replace(flow);
+  return draft;
+}
+
+export function forgetDraft(flowId: string): void {
+  drafts.get(flowId)?.hold(true);
+  drafts.delete(flowId);
+}
+
+export async function flushDraft(flowId: string): Promise<void> {
+  await drafts.get(flowId)?.flush();
+}
+
+/** Sends what is unsaved, and has the browser ask first where that might not arrive. */
+function saveBeforeLeaving(event: Event): void {
+  for (const draft of drafts.values()) {
+    const { dirty, saving, failure, document } = draft.store.getState();
+    if (!dirty) continue;
+    const tooLarge = JSON.stringify({ id: draft.flowId, document }).length > KEEPALIVE_CHARACTERS - 100;
+    if (saving || failure || tooLarge) event.preventDefault();
+    // The draft keeps a failure, and shows it if the user stays.
+    draft.flush().catch(() => {});
+  }
+}
+
+window.addEventListener('beforeunload', saveBeforeLeaving);
+window.addEventListener('pagehide', saveBeforeLeaving);

@@ -1,0 +1,73 @@
+import { ActionIcon, Badge, Group, Tabs } from '@mantine/core';
+import { IconChevronDown } from '@tabler/icons-react';
+import { type ReactNode, useEffect } from 'react';
+import { PlanPanel } from '../plan/plan-panel.tsx';
+import { useLiveRun } from '../runs/live-run.ts';
+import { RunStatus } from '../runs/run-status.tsx';
+import { LatestRun } from '../runs/run-view.tsx';
+import classes from './editor.module.css';
+import { type DockTab, useDraft, useEditor, useView } from './editor-context.ts';
+import { ProblemsPanel } from './problems-panel.tsx';
+
+const PANELS: Record<DockTab, ReactNode> = {
+  problems: <ProblemsPanel />,
+  plan: <PlanPanel />,
+  run: <LatestRun />,
+};
+
+function ProblemCount(): ReactNode {
+  const count = useDraft(({ problems }) => problems.filter(({ severity }) => severity !== 'note').length);
+  const grave = useDraft(({ problems }) => problems[0]?.severity === 'error');
+  return (
+    count > 0 && (
+      <Badge size="sm" px={6} color={grave ? 'red' : 'yellow'}>
+        {count}
+      </Badge>
+    )
+  );
+}
+
+/** The panels under the canvas. A run in progress opens its own. */
+export function Dock(): ReactNode {
+  const { view } = useEditor();
+  const tab = useView((state) => state.dock);
+  const run = useLiveRun((live) => live && { state: live.snapshot.state, refused: live.snapshot.refused });
+  const running = run?.state === 'RUNNING';
+  useEffect(() => {
+    if (running) view.setState(({ dock }) => ({ dock: dock ?? 'run' }));
+  }, [running, view]);
+
+  return (
+    <Tabs
+      className={classes.dock}
+      data-tab={tab}
+      value={tab}
+      onChange={(value) => view.setState({ dock: value as DockTab | null })}
+      allowTabDeactivation
+      styles={{ tab: { height: 34, fontSize: 'var(--mantine-font-size-xs)', fontWeight: 500 } }}
+    >
+      <Group gap={0} pos="relative">
+        <Tabs.List flex={1} aria-label="Panels">
+          <Tabs.Tab value="problems" rightSection={<ProblemCount />}>
+            Problems
+          </Tabs.Tab>
+          <Tabs.Tab value="plan">Plan</Tabs.Tab>
+          <Tabs.Tab value="run">Progress</Tabs.Tab>
+        </Tabs.List>
+        <Group pos="absolute" right={10} gap={8}>
+          {run && tab !== 'run' && <RunStatus {...run} />}
+          {tab && (
+            <ActionIcon size="sm" aria-label="Close the panel" onClick={() => view.setState({ dock: null })}>
+              <IconChevronDown size={16} />
+            </ActionIcon>
+          )}
+        </Group>
+      </Group>
+      {tab && (
+        <Tabs.Panel value={tab} className={classes.dockPanel}>
+          {PANELS[tab]}
+        </Tabs.Panel>
+      )}
+    </Tabs>
+  );
+}

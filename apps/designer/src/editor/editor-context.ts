@@ -1,0 +1,45 @@
+import type { Place } from '@headrace/core';
+import { createContext, use } from 'react';
+import { createStore, type StoreApi, useStore } from 'zustand';
+import type { Draft, DraftState } from '../draft/draft.ts';
+
+export type DockTab = 'problems' | 'plan' | 'run';
+
+/** What is selected and open. None of it is saved. */
+export interface ViewState {
+  selectedNodes: string[];
+  selectedEdges: string[];
+  dock: DockTab | null;
+  /** The field that is to take the focus once it is shown. */
+  sought?: Place;
+}
+
+export interface Editor {
+  draft: Draft;
+  view: StoreApi<ViewState>;
+}
+
+export const EditorContext = createContext<Editor | null>(null);
+
+export function createView(): StoreApi<ViewState> {
+  return createStore<ViewState>(() => ({ selectedNodes: [], selectedEdges: [], dock: null }));
+}
+
+/** Selects the place's node, and moves the focus to its property. */
+export function goTo(view: Editor['view'], place: Place): void {
+  view.setState({ selectedNodes: place.node ? [place.node] : [], selectedEdges: [], sought: place });
+}
+
+export function useEditor(): Editor {
+  const editor = use(EditorContext);
+  if (!editor) throw new Error('This component belongs inside a flow page.');
+  return editor;
+}
+
+export function useDraft<Slice>(select: (state: DraftState) => Slice): Slice {
+  return useStore(useEditor().draft.store, select);
+}
+
+export function useView<Slice>(select: (state: ViewState) => Slice): Slice {
+  return useStore(useEditor().view, select);
+}

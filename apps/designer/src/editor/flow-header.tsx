@@ -1,0 +1,73 @@
+import { Text, UnstyledButton } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconPencil } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link, useLocation, useRoute } from 'wouter';
+import type { DraftState } from '../draft/draft.ts';
+import { FlowMenu } from '../flows/flow-menu.tsx';
+import { RenameDialog } from '../flows/name-dialog.tsx';
+import { CheckButton } from '../plan/check-button.tsx';
+import { RunControls } from '../runs/run-controls.tsx';
+import { TopBar } from '../shell/top-bar.tsx';
+import classes from './editor.module.css';
+import { useDraft, useEditor } from './editor-context.ts';
+import { VariablesDialog } from './variables-dialog.tsx';
+
+function saveLabel({ failure, dirty, held }: DraftState): string {
+  if (failure) return 'Not saved';
+  if (!dirty) return 'Saved';
+  return held ? 'Saves when you leave the field' : 'Saving…';
+}
+
+function SaveState(): ReactNode {
+  const label = useDraft(saveLabel);
+  const failed = useDraft((state) => state.failure !== undefined);
+  const color = failed ? 'var(--mantine-color-error)' : 'dimmed';
+  return (
+    <Text size="xs" c={color} flex="none" role="status" aria-label="Save state">
+      {label}
+    </Text>
+  );
+}
+
+function ViewLinks(): ReactNode {
+  const [designing] = useRoute('/');
+  return (
+    <nav className={classes.views} aria-label="Views">
+      <Link href={`~/flows/${useEditor().draft.flowId}`} aria-current={designing && 'page'}>
+        Design
+      </Link>
+      <Link href="/runs" aria-current={!designing && 'page'}>
+        Runs
+      </Link>
+    </nav>
+  );
+}
+
+export function FlowHeader(): ReactNode {
+  const id = useEditor().draft.flowId;
+  const name = useDraft((state) => state.document.name);
+  const [, navigate] = useLocation();
+  const [renaming, rename] = useDisclosure();
+  const [editingVariables, variables] = useDisclosure();
+  return (
+    <TopBar>
+      <Text c="dimmed" aria-hidden>
+        /
+      </Text>
+      <UnstyledButton className={classes.name} title="Rename the flow" onClick={rename.open}>
+        <Text component="h1" inherit truncate>
+          {name}
+        </Text>
+        <IconPencil size={14} aria-hidden />
+      </UnstyledButton>
+      <SaveState />
+      <ViewLinks />
+      <CheckButton />
+      <RunControls />
+      <FlowMenu flow={{ id, name }} onVariables={variables.open} onDeleted={() => navigate('~/')} />
+      {renaming && <RenameDialog flow={{ id, name }} onClose={rename.close} />}
+      {editingVariables && <VariablesDialog onClose={variables.close} />}
+    </TopBar>
+  );
+}

@@ -1,0 +1,56 @@
+import { useDocumentTitle } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Redirect, Route, Switch } from 'wouter';
+import { trpc } from '../api/client.ts';
+import { failedWith, problemOf } from '../api/failure.ts';
+import type { SavedFlow } from '../draft/draft.ts';
+import { openDraft } from '../draft/open-drafts.ts';
+import { useRunWatch } from '../runs/live-run.ts';
+import { RunsView } from '../runs/runs-view.tsx';
+import { Failed, LoadingPage, MissingPage } from '../shell/page-states.tsx';
+import { TopBar } from '../shell/top-bar.tsx';
+import { Banners } from './banners.tsx';
+import { DesignView } from './design-view.tsx';
+import { createView, type Editor, EditorContext, useDraft } from './editor-context.ts';
+import { FlowHeader } from './flow-header.tsx';
+
+function FlowViews({ flowId }: { flowId: string }): ReactNode {
+  useDocumentTitle(`${useDraft((state) => state.document.name)} · Headrace`);
+  const connected = useRunWatch(flowId);
+  return (
+    <>
+      <FlowHeader />
+      <Banners connected={connected} />
+      <Switch>
+        <Route path="/" component={DesignView} />
+        <Route path="/runs/:runId?">{({ runId }) => <RunsView runId={runId} />}</Route>
+        <Redirect to="/" replace />
+      </Switch>
+    </>
+  );
+}
+
+function OpenFlow({ flow }: { flow: SavedFlow }): ReactNode {
+  const [editor] = useState<Editor>(() => ({ draft: openDraft(flow), view: createView() }));
+  // The flow is fetched again when the tab regains focus, and may have been edited in another.
+  useEffect(() => void openDraft(flow), [flow]);
+  return (
+    <EditorContext value={editor}>
+      <FlowViews flowId={flow.id} />
+    </EditorContext>
+  );
+}
+
+export function FlowPage({ flowId }: { flowId: string }): ReactNode {
+  const flow = useQuery(trpc.flows.get.queryOptions({ id: flowId }, { gcTime: 0 }));
+  if (flow.data) return <OpenFlow flow={flow.data} />;
+  if (!flow.error) return <LoadingPage />;
+  if (failedWith(flow.error, 'NOT_FOUND')) return <MissingPage what="flow" />;
+  return (
+    <>
+      <TopBar />
+      <Failed problem={problemOf(flow.error)} onRetry={flow.refetch} />
+    </>
+  );
+}

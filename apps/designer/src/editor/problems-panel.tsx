@@ -1,0 +1,77 @@
+import type { Problem } from '@headrace/core';
+import { Group, Text, UnstyledButton } from '@mantine/core';
+import { IconCircleCheck } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { findNode } from '../draft/nodes.ts';
+import { problemKey } from '../draft/problems.ts';
+import { ProblemLine } from '../shell/notice.tsx';
+import { Blank } from '../shell/page-states.tsx';
+import shell from '../shell/shell.module.css';
+import classes from './editor.module.css';
+import { goTo, useDraft, useEditor } from './editor-context.ts';
+
+const MOST_SHOWN = 200;
+
+function ProblemRow({ problem }: { problem: Problem }): ReactNode {
+  const { draft, view } = useEditor();
+  const [path, navigate] = useLocation();
+  const { at } = problem;
+  const nodeName = useDraft(({ document }) => findNode(document, at.node)?.name);
+  const place = [nodeName, at.property, at.query ?? at.table, at.column, at.row].filter(Boolean).join(' › ');
+
+  function open(): void {
+    if (nodeName === undefined) return;
+    goTo(view, at);
+    if (path !== '/') navigate(`~/flows/${draft.flowId}`);
+  }
+
+  return (
+    <UnstyledButton className={classes.problemRow} onClick={open}>
+      <ProblemLine problem={problem} />
+      <Text span size="xs" c="dimmed" maw="35%" flex="none" title={place} truncate>
+        {place}
+      </Text>
+    </UnstyledButton>
+  );
+}
+
+/** Problems with their places. Each leads to its field. */
+export function ProblemRows({ problems }: { problems: readonly Problem[] }): ReactNode {
+  return (
+    <>
+      {problems.slice(0, MOST_SHOWN).map((problem) => (
+        <ProblemRow key={problemKey(problem)} problem={problem} />
+      ))}
+      {problems.length > MOST_SHOWN && (
+        <Text size="xs" c="dimmed" p="xs">
+          And {problems.length - MOST_SHOWN} more.
+        </Text>
+      )}
+    </>
+  );
+}
+
+export function ProblemsPanel(): ReactNode {
+  const problems = useDraft((state) => state.problems);
+  const anyReported = useDraft((state) => state.reported.length > 0);
+  if (problems.length === 0) {
+    return (
+      <Blank
+        icon={IconCircleCheck}
+        title="No problems found"
+        description="Check also tries the flow against its databases."
+      />
+    );
+  }
+  return (
+    <div className={shell.scroller}>
+      <ProblemRows problems={problems} />
+      {anyReported && (
+        <Group px={12} py={8} fz="xs" c="dimmed">
+          What the server found is as of the last check or run. Press Check to bring it up to date.
+        </Group>
+      )}
+    </div>
+  );
+}

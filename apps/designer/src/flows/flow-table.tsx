@@ -1,0 +1,63 @@
+import { formatCount, formatDuration } from '@headrace/core';
+import { Anchor, VisuallyHidden } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { FlowSummary } from '../api/client.ts';
+import { RunStatus } from '../runs/run-status.tsx';
+import { formatMoment } from '../shell/moment.ts';
+import shell from '../shell/shell.module.css';
+import { Status } from '../shell/status.tsx';
+import { FlowMenu } from './flow-menu.tsx';
+import classes from './flows.module.css';
+
+function FlowRow({ flow }: { flow: FlowSummary }): ReactNode {
+  const { id, name, lastRun } = flow;
+  return (
+    <tr>
+      <td title={name}>
+        <Anchor component={Link} href={`/flows/${id}`} className={classes.link} size="sm">
+          {name || 'Unnamed flow'}
+        </Anchor>
+      </td>
+      <td>{lastRun ? <RunStatus {...lastRun} /> : <Status tone="quiet">Never run</Status>}</td>
+      <td>{lastRun && formatMoment(lastRun.startedAt)}</td>
+      <td data-number>{lastRun?.endedAt && formatDuration((lastRun.endedAt - lastRun.startedAt) / 1000)}</td>
+      <td data-number>{lastRun && formatCount(lastRun.rows)}</td>
+      <td data-number>
+        <FlowMenu flow={flow} />
+      </td>
+    </tr>
+  );
+}
+
+export function FlowTable({ flows }: { flows: readonly FlowSummary[] }): ReactNode {
+  return (
+    <table className={`${shell.table} ${classes.table}`} aria-label="Flows">
+      <thead>
+        <tr>
+          <th scope="col">Name</th>
+          <th scope="col" style={{ width: 130 }}>
+            State
+          </th>
+          <th scope="col" style={{ width: 170 }}>
+            Last run
+          </th>
+          <th scope="col" style={{ width: 100 }} data-number>
+            Took
+          </th>
+          <th scope="col" style={{ width: 120 }} data-number>
+            Rows
+          </th>
+          <th scope="col" style={{ width: 64 }}>
+            <VisuallyHidden>Actions</VisuallyHidden>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {flows.map((flow) => (
+          <FlowRow key={flow.id} flow={flow} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

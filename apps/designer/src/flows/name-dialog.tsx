@@ -1,0 +1,73 @@
+import { LIMITS } from '@headrace/core';
+import { Button, Group, Modal, Stack, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import { api } from '../api/client.ts';
+import { problemOf } from '../api/failure.ts';
+import { openDraft } from '../draft/open-drafts.ts';
+import { ProblemNotice } from '../shell/notice.tsx';
+
+export interface NamedFlow {
+  id: string;
+  name: string;
+}
+
+interface NameDialogProps {
+  title: string;
+  action: string;
+  name: string;
+  onSubmit(name: string): Promise<void>;
+  onClose(): void;
+}
+
+export function NameDialog({ title, action, name, onSubmit, onClose }: NameDialogProps): ReactNode {
+  const [text, setText] = useState(name);
+  const naming = useMutation({ mutationFn: onSubmit, onSuccess: onClose });
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    naming.mutate(text.trim());
+  }
+
+  return (
+    <Modal opened title={title} size={400} onClose={onClose}>
+      <Stack component="form" gap="sm" onSubmit={submit}>
+        <TextInput
+          label="Flow name"
+          data-autofocus
+          maxLength={LIMITS.nameLength}
+          value={text}
+          onFocus={({ target }) => target.select()}
+          onChange={({ target }) => setText(target.value)}
+        />
+        {naming.error && <ProblemNotice problem={problemOf(naming.error)} />}
+        <Group justify="flex-end" gap={8}>
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button type="submit" disabled={text.trim() === ''} loading={naming.isPending}>
+            {action}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
+
+export function RenameDialog({ flow, onClose }: { flow: NamedFlow; onClose(): void }): ReactNode {
+  async function rename(name: string): Promise<void> {
+    const draft = openDraft(await api.flows.get.query({ id: flow.id }));
+    draft.edit((document) => ({ ...document, name }));
+    await draft.flush();
+  }
+
+  return (
+    <NameDialog
+      title="Rename the flow"
+      action="Rename"
+      name={flow.name}
+      onSubmit={rename}
+      onClose={onClose}
+    />
+  );
+}

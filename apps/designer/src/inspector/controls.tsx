@@ -1,0 +1,122 @@
+import {
+  type FlowNode,
+  findProfile,
+  isUnset,
+  type PropertySpec,
+  type PropertyValue,
+  readBoolean,
+} from '@headrace/core';
+import { Select, Switch, Text, Textarea, TextInput, type TextInputProps } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { textOf } from '../draft/properties.ts';
+import { useDraft } from '../editor/editor-context.ts';
+import classes from './inspector.module.css';
+
+export interface ControlProps {
+  node: FlowNode;
+  property: PropertySpec;
+  /** As written: it may be a `$VARIABLE`, or make no sense for the kind. */
+  value: PropertyValue | undefined;
+  /** An empty text unsets the property. */
+  onChange(value: PropertyValue): void;
+  /** What every Mantine input takes. */
+  input: { label: ReactNode; error: boolean; 'aria-description': string };
+}
+
+function placeholderOf(property: PropertySpec): string {
+  if (property.default !== undefined) return String(property.default);
+  return property.example ? `e.g. ${property.example}` : '';
+}
+
+export function TextControl(props: ControlProps & { more?: TextInputProps }): ReactNode {
+  const { property, value, onChange, input, more } = props;
+  return (
+    <TextInput
+      {...input}
+      value={textOf(value)}
+      placeholder={placeholderOf(property)}
+      autoComplete="off"
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+      {...more}
+    />
+  );
+}
+
+export function CodeControl({ property, value, onChange, input }: ControlProps): ReactNode {
+  return (
+    <Textarea
+      {...input}
+      classNames={{ input: classes.code }}
+      value={textOf(value)}
+      placeholder={placeholderOf(property)}
+      autosize
+      maxRows={8}
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+/** A text input, since it also takes a `$VARIABLE`. */
+export function IntegerControl(props: ControlProps): ReactNode {
+  const write = (text: PropertyValue): void =>
+    props.onChange(/^(0|[1-9]\d{0,14})$/.test(textOf(text)) ? Number(text) : text);
+  const placeholder = placeholderOf(props.property) || 'Automatic';
+  return <TextControl {...props} onChange={write} more={{ inputMode: 'numeric', placeholder }} />;
+}
+
+export function BooleanControl(props: ControlProps): ReactNode {
+  const { property, value, onChange, input } = props;
+  const checked = isUnset(value) ? property.default === true : readBoolean(value);
+  if (checked === undefined) return <TextControl {...props} />;
+  return <Switch {...input} checked={checked} onChange={({ target }) => onChange(target.checked)} />;
+}
+
+export function ChoiceControl(props: ControlProps): ReactNode {
+  const { property, value, onChange, input } = props;
+  const choices = property.kind === 'choice' ? property.choices : [];
+  const plain = (word: string): string => word.replace(/[\s_]/g, '').toLowerCase();
+  const written = textOf(isUnset(value) ? property.default : value);
+  const chosen = choices.find((choice) => plain(choice.value) === plain(written));
+  const options = chosen || !written ? choices : [...choices, { value: written, label: written }];
+  return (
+    <Select
+      {...input}
+      data={options.map((option) => ({ value: option.value, label: option.label }))}
+      value={chosen?.value ?? (written || null)}
+      placeholder="Not set"
+      allowDeselect={false}
+      clearable={property.default === undefined}
+      clearButtonProps={{ 'aria-label': 'Unset' }}
+      onChange={(next) => onChange(next ?? '')}
+      renderOption={({ option }) => (
+        <div>
+          {option.label}
+          <Text size="xs" c="dimmed">
+            {choices.find((choice) => choice.value === option.value)?.description ??
+              'As written in the flow.'}
+          </Text>
+        </div>
+      )}
+    />
+  );
+}
+
+export function ProfileControl({ value, onChange, input }: ControlProps): ReactNode {
+  const document = useDraft((state) => state.document);
+  const written = textOf(value);
+  const chosen = findProfile(document, written)?.name ?? written;
+  const names = document.nodes.filter(({ kind }) => kind === 'profile').map(({ name }) => name);
+  return (
+    <Select
+      {...input}
+      data={[...new Set([...names, chosen])].filter(Boolean)}
+      value={chosen || null}
+      placeholder="None"
+      clearable
+      clearButtonProps={{ 'aria-label': 'Unset' }}
+      onChange={(next) => onChange(next ?? '')}
+    />
+  );
+}

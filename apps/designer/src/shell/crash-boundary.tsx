@@ -1,0 +1,21 @@
+import { type Problem, toProblem } from '@headrace/core';
+import { Component, type ReactNode } from 'react';
+import { Failed } from './page-states.tsx';
+
+interface State {
+  problem?: Problem;
+}
+
+/** Stands in for a view that threw, or whose script could not be fetched. */
+export class CrashBoundary extends Component<{ children: ReactNode }, State> {
+  override state: State = {};
+
+  static getDerivedStateFromError(thrown: unknown): State {
+    return { problem: toProblem(thrown) };
+  }
+
+  override render(): ReactNode {
+    const { problem } = this.state;
+    return problem ? <Failed problem={problem} onRetry={() => location.reload()} /> : this.props.children;
+  }
+}

@@ -1,0 +1,33 @@
+import { ActionIcon, Group, Tooltip, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { IconMoon, IconSun } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import classes from './shell.module.css';
+
+function ThemeSwitch(): ReactNode {
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  const label = `Use the ${other} theme`;
+  return (
+    <Tooltip label={label}>
+      <ActionIcon aria-label={label} onClick={() => setColorScheme(other)}>
+        {other === 'dark' ? <IconMoon size={16} /> : <IconSun size={16} />}
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+export function TopBar({ children }: { children?: ReactNode }): ReactNode {
+  return (
+    <header className={classes.topBar}>
+      <Link href="~/" className={classes.brand} aria-label="Headrace: all flows">
+        <img src="/logo.svg" alt="" width={24} height={24} />
+        Headrace
+      </Link>
+      <Group flex={1} miw={0} gap={8} wrap="nowrap">
+        {children}
+      </Group>
+      <ThemeSwitch />
+    </header>
+  );
+}
