@@ -3,6 +3,7 @@ import { type CSSVariablesResolver, createTheme } from '@mantine/core';
 export const MONOSPACE = '"JetBrains Mono Variable", ui-monospace, monospace';
 
 const compact = { defaultProps: { size: 'xs' } };
+const listing = { defaultProps: { size: 'xs', comboboxProps: { shadow: 'md' } } };
 
 // biome-ignore format: a palette reads best as one line
 const colors = {
@@ -25,7 +26,7 @@ export const theme = createTheme({
   respectReducedMotion: true,
   components: {
     ActionIcon: { defaultProps: { variant: 'subtle', color: 'gray' } },
-    Autocomplete: compact,
+    Autocomplete: listing,
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },
     Button: compact,
     Checkbox: compact,
@@ -40,8 +41,8 @@ export const theme = createTheme({
       styles: { title: { fontWeight: 600, fontSize: '0.9375rem', overflowWrap: 'anywhere' } },
     },
     Notification: { defaultProps: { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } } },
-    PasswordInput: compact,
-    Select: compact,
+
+    Select: listing,
     Switch: compact,
     Text: { defaultProps: { size: 'sm' } },
     Textarea: compact,

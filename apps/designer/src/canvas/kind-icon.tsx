@@ -4,15 +4,19 @@ import { type Icon, IconDatabaseExport, IconDatabaseImport, IconPlugConnected } 
 import type { ReactNode } from 'react';
 
 const LOOKS: Record<NodeKind, { Glyph: Icon; color: string }> = {
-  source: { Glyph: IconDatabaseExport, color: 'water' },
-  target: { Glyph: IconDatabaseImport, color: 'indigo' },
-  profile: { Glyph: IconPlugConnected, color: 'gray' },
+  source: { Glyph: IconDatabaseExport, color: 'var(--accent)' },
+  target: { Glyph: IconDatabaseImport, color: 'light-dark(#4c5fd5, #91a7ff)' },
+  profile: { Glyph: IconPlugConnected, color: 'var(--mantine-color-dimmed)' },
 };
 
 export function KindIcon({ kind, size = 30 }: { kind: NodeKind; size?: number }): ReactNode {
   const { Glyph, color } = LOOKS[kind];
   return (
-    <ThemeIcon variant="light" color={color} size={size} aria-hidden>
+    <ThemeIcon
+      size={size}
+      style={{ color, background: 'color-mix(in srgb, currentcolor 14%, transparent)' }}
+      aria-hidden
+    >
       <Glyph size={size * 0.6} stroke={1.6} />
     </ThemeIcon>
   );

@@ -1,4 +1,4 @@
-import { counted, type FlowNode } from '@headrace/core';
+import { counted, type FlowNode, formatCount } from '@headrace/core';
 import { Badge, Box, Group, Progress, Text, Tooltip } from '@mantine/core';
 import { Handle, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
@@ -66,7 +66,7 @@ function Footer({ node }: { node: FlowNode }): ReactNode {
       <Text size="xs" c="dimmed" style={{ fontVariantNumeric: 'tabular-nums' }}>
         {node.kind === 'source'
           ? counted(progress.rows, 'row')
-          : `${progress.done} of ${progress.total} loaded`}
+          : `${formatCount(progress.done)} of ${formatCount(progress.total)} loaded`}
       </Text>
     </Group>
   );

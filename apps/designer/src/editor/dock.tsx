@@ -15,15 +15,18 @@ const PANELS: Record<DockTab, ReactNode> = {
   run: <LatestRun />,
 };
 
-function ProblemCount(): ReactNode {
+function ProblemsTab(): ReactNode {
   const count = useDraft(({ problems }) => problems.filter(({ severity }) => severity !== 'note').length);
   const grave = useDraft(({ problems }) => problems[0]?.severity === 'error');
+  const badge = (
+    <Badge size="sm" px={6} color={grave ? 'red' : 'yellow'}>
+      {count}
+    </Badge>
+  );
   return (
-    count > 0 && (
-      <Badge size="sm" px={6} color={grave ? 'red' : 'yellow'}>
-        {count}
-      </Badge>
-    )
+    <Tabs.Tab value="problems" rightSection={count > 0 && badge}>
+      Problems
+    </Tabs.Tab>
   );
 }
 
@@ -44,13 +47,10 @@ export function Dock(): ReactNode {
       value={tab}
       onChange={(value) => view.setState({ dock: value as DockTab | null })}
       allowTabDeactivation
-      styles={{ tab: { height: 34, fontSize: 'var(--mantine-font-size-xs)', fontWeight: 500 } }}
     >
       <Group gap={0} pos="relative">
-        <Tabs.List flex={1} aria-label="Panels">
-          <Tabs.Tab value="problems" rightSection={<ProblemCount />}>
-            Problems
-          </Tabs.Tab>
+        <Tabs.List className={classes.tabs} aria-label="Panels">
+          <ProblemsTab />
           <Tabs.Tab value="plan">Plan</Tabs.Tab>
           <Tabs.Tab value="run">Progress</Tabs.Tab>
         </Tabs.List>

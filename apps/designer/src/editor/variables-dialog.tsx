@@ -1,7 +1,8 @@
 import { type FlowVariable, LIMITS, savedSecretId } from '@headrace/core';
-import { ActionIcon, Button, Code, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Button, Code, Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlus, IconTrash } from '@tabler/icons-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { Dialog } from '../shell/dialog.tsx';
 import { useEditor } from './editor-context.ts';
 
 interface Row {
@@ -39,7 +40,7 @@ export function VariablesDialog({ onClose }: { onClose(): void }): ReactNode {
   }
 
   return (
-    <Modal opened title="Variables" size={560} onClose={onClose} closeOnClickOutside={false}>
+    <Dialog title="Variables" size={560} onClose={onClose} closeOnClickOutside={false}>
       <Stack component="form" gap={8} onSubmit={submit}>
         <Text c="dimmed" mb={4}>
           A property set to <Code>$NAME</Code> takes its value from here, or else from the server's
@@ -84,6 +85,6 @@ export function VariablesDialog({ onClose }: { onClose(): void }): ReactNode {
           <Button type="submit">Save variables</Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { fail, LIMITS, type Problem } from '@headrace/core';
-import { Button, FileButton, Group, Modal, Stack, Textarea } from '@mantine/core';
+import { Button, FileButton, Group, Stack, Textarea } from '@mantine/core';
 import { IconFolderOpen } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -8,6 +8,7 @@ import { api } from '../api/client.ts';
 import { problemOf } from '../api/failure.ts';
 import { openDraft } from '../draft/open-drafts.ts';
 import { problemKey } from '../draft/problems.ts';
+import { Dialog } from '../shell/dialog.tsx';
 import { ProblemNotice } from '../shell/notice.tsx';
 
 async function readTql(file: File): Promise<string> {
@@ -56,7 +57,7 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   });
 
   return (
-    <Modal opened title="Import TQL" size={720} onClose={onClose} closeOnClickOutside={text === ''}>
+    <Dialog title="Import TQL" size={720} onClose={onClose} closeOnClickOutside={text === ''}>
       <Stack gap="sm">
         <Textarea
           aria-label="TQL"
@@ -106,6 +107,6 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,10 +1,11 @@
 import { LIMITS } from '@headrace/core';
-import { Button, Group, Modal, Stack, TextInput } from '@mantine/core';
+import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { api } from '../api/client.ts';
 import { problemOf } from '../api/failure.ts';
 import { openDraft } from '../draft/open-drafts.ts';
+import { Dialog } from '../shell/dialog.tsx';
 import { ProblemNotice } from '../shell/notice.tsx';
 
 export interface NamedFlow {
@@ -30,7 +31,7 @@ export function NameDialog({ title, action, name, onSubmit, onClose }: NameDialo
   }
 
   return (
-    <Modal opened title={title} size={400} onClose={onClose}>
+    <Dialog title={title} size={400} onClose={onClose}>
       <Stack component="form" gap="sm" onSubmit={submit}>
         <TextInput
           label="Flow name"
@@ -50,7 +51,7 @@ export function NameDialog({ title, action, name, onSubmit, onClose }: NameDialo
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 

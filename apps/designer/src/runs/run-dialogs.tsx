@@ -1,10 +1,12 @@
-import type { Consent } from '@headrace/core';
+import type { Consent, FlowNode, PropertyValue } from '@headrace/core';
 import { Code, Stack, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
-import { specOf } from '../draft/properties.ts';
-import { useDraft } from '../editor/editor-context.ts';
-import { PropertyField } from '../inspector/property-field.tsx';
+import { type ReactNode, useState } from 'react';
+import { readProperty, specOf, withProperty } from '../draft/properties.ts';
+import { useDraft, useEditor } from '../editor/editor-context.ts';
+import { ChoiceControl } from '../inspector/controls.tsx';
 import { ConfirmDialog } from '../shell/confirm-dialog.tsx';
+
+const EXISTING_DATA = 'OnExistingData';
 
 interface ConsentDialogProps {
   consents: readonly Consent[];
@@ -42,29 +44,45 @@ interface AfreshDialogProps {
 }
 
 /** A new load refuses the tables of the last one until each writer says what becomes of their rows. */
-export function AfreshDialog({ alreadyLoaded, ...actions }: AfreshDialogProps): ReactNode {
-  const nodes = useDraft((state) => state.document.nodes);
+export function AfreshDialog({ alreadyLoaded, onConfirm, onClose }: AfreshDialogProps): ReactNode {
+  const { draft } = useEditor();
+  const saved = useDraft((state) => state.document.nodes);
+  const [choices, setChoices] = useState<Record<string, PropertyValue>>({});
+  const withChoice = (node: FlowNode): FlowNode =>
+    node.id in choices ? withProperty(node, EXISTING_DATA, choices[node.id] || undefined) : node;
+
+  function confirm(): void {
+    draft.edit((document) => ({ ...document, nodes: document.nodes.map(withChoice) }));
+    onConfirm();
+  }
+
   return (
     <ConfirmDialog
       title={alreadyLoaded ? 'Everything is already loaded' : 'Run afresh?'}
       action="Run afresh"
-      {...actions}
+      onConfirm={confirm}
+      onClose={onClose}
     >
       <Text>
         {alreadyLoaded && 'This run found nothing left to do. '}
         Running afresh forgets all progress and reads everything again. Choose what becomes of the rows that
         the target tables already hold.
       </Text>
-      {nodes.map((node) => {
-        const property = specOf(node)?.properties.OnExistingData;
+      {saved.map(withChoice).map((node) => {
+        const property = specOf(node)?.properties[EXISTING_DATA];
         return (
           property && (
-            <PropertyField
+            <ChoiceControl
               key={node.id}
               node={node}
-              name="OnExistingData"
-              property={{ ...property, label: `${property.label} in ${node.name}` }}
-              removable={false}
+              property={property}
+              value={readProperty(node, EXISTING_DATA)}
+              onChange={(value) => setChoices({ ...choices, [node.id]: value })}
+              input={{
+                label: `${property.label} in ${node.name}`,
+                error: false,
+                'aria-description': property.description,
+              }}
             />
           )
         );

@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Dialog } from './dialog.tsx';
 
 interface ConfirmDialogProps {
   title: string;
@@ -15,7 +16,7 @@ interface ConfirmDialogProps {
 export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
   const { title, action, destructive, busy, onConfirm, onClose, children } = props;
   return (
-    <Modal opened title={title} onClose={onClose} size={480}>
+    <Dialog title={title} onClose={onClose} size={480}>
       <Stack gap="sm">
         {children}
         <Group justify="flex-end" gap={8} mt={4}>
@@ -27,6 +28,6 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

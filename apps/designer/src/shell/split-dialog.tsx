@@ -1,5 +1,6 @@
-import { Box, Button, Modal } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Dialog } from './dialog.tsx';
 import classes from './split-dialog.module.css';
 
 interface SplitDialogProps {
@@ -24,8 +25,7 @@ export function SplitDialog({
 }: SplitDialogProps): ReactNode {
   const { content, header, body } = classes;
   return (
-    <Modal
-      opened
+    <Dialog
       title={title}
       size={width}
       onClose={onClose}
@@ -42,7 +42,7 @@ export function SplitDialog({
         </Button>
         {action}
       </div>
-    </Modal>
+    </Dialog>
   );
 }
 

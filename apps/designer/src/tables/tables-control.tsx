@@ -19,6 +19,8 @@ export function TablesControl(props: ControlProps): ReactNode {
         <Button
           className={classes.corner}
           variant="subtle"
+          c="var(--accent)"
+          fw={500}
           size="compact-xs"
           leftSection={<IconTable size={13} />}
           onClick={picker.open}
