@@ -1,0 +1,18 @@
+import { defineConfig } from '@playwright/test';
+import { LAUNCH_OPTIONS, VIEWPORT } from './support/browser.ts';
+
+export default defineConfig({
+  testDir: 'tests',
+  outputDir: 'test-results',
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: {
+    launchOptions: LAUNCH_OPTIONS,
+    viewport: VIEWPORT,
+    actionTimeout: 20_000,
+    screenshot: 'only-on-failure',
+  },
+});

@@ -1,0 +1,92 @@
+import { expectCopied, fillShop, flowTql, gateOrders } from '../support/data.ts';
+import { expect, test } from '../support/fixtures.ts';
+
+test('a flow drawn on an empty canvas copies the picked tables exactly', async ({
+  designer,
+  page,
+  source,
+  target,
+}) => {
+  await fillShop(source);
+  const openGate = await gateOrders(target);
+  await designer.createFlow('First load');
+
+  await designer.drop('Database Reader', 160, 200);
+  await designer.fillConnection(source);
+  await designer.button('Test connection').click();
+  await expect(designer.inspector).toContainText(`Connected to ${source.name} as ${source.user}.`);
+
+  await designer.button('Pick tables').click();
+  await expect(designer.dialog.getByRole('row', { name: /public\.orders/ })).toContainText(/6.*60,000/);
+  await designer.dialog.getByRole('checkbox', { name: 'public.orders' }).check();
+  await designer.dialog.getByLabel('Search tables').fill('cust');
+  await expect(designer.dialog.getByRole('checkbox')).toHaveCount(1);
+  await designer.dialog.getByRole('checkbox', { name: 'public.customers' }).check();
+  await designer.button('Apply').click();
+  await expect(designer.field('Tables')).toHaveValue('public.orders; public.customers');
+  await designer.field('Parallel Threads').fill('2');
+  await designer.inspector.getByText('Partition-Aware Read').click();
+
+  await designer.drop('Database Writer', 540, 200);
+  await designer.fillConnection(target);
+  await designer.connect('DatabaseReader', 'DatabaseWriter');
+  await expect(designer.edges).toHaveCount(1);
+  await expect(page.getByRole('img', { name: /problem/ })).toHaveCount(0);
+
+  await designer.button('Check').click();
+  const plan = page.getByRole('region', { name: 'Plan' });
+  await expect(plan.getByRole('row', { name: /public\.orders/ })).toContainText('6 chunks');
+  await expect(plan.getByRole('row', { name: /public\.customers/ })).toContainText('Create, load');
+
+  await designer.button('Run').click();
+  await expect(designer.row('public.orders')).toContainText('IL_INPROGRESS');
+  await expect(designer.row('public.orders_1')).toContainText('Completed');
+  await expect(designer.row('public.orders_3')).toContainText('In progress');
+  await expect(designer.row('public.orders_5')).toContainText('Pending');
+  for (const thread of [1, 2]) {
+    await expect(designer.run.getByRole('listitem', { name: `Thread ${thread}` })).toContainText(
+      /orders_[23]/,
+    );
+  }
+  await expect(designer.node('DatabaseReader').getByRole('progressbar')).toBeVisible();
+
+  await page.reload();
+  await expect(designer.row('public.orders_3')).toContainText('In progress');
+
+  await openGate();
+  await designer.expectState('Completed');
+  await expect(designer.row('public.orders')).toContainText(/IL_COMPLETED.*60,000/);
+  await designer.button('Past work of thread 1').click();
+  await expect(designer.run.getByRole('list', { name: 'Past work of thread 1' })).toContainText(
+    '10,000 rows',
+  );
+
+  await expectCopied(source, target, 'orders');
+  await expectCopied(source, target, 'customers');
+  expect(await target.query("SELECT to_regclass('scratch') AS found")).toEqual([{ found: null }]);
+
+  await page.getByRole('link', { name: 'Headrace: all flows' }).click();
+  await expect(page.getByRole('row', { name: /First load/ })).toContainText(/Completed.*60,500/);
+});
+
+test('the picker keeps a typed wildcard, and copes with thousands of tables', async ({
+  designer,
+  source,
+  target,
+}) => {
+  await source.query(`DO $$ BEGIN
+    FOR n IN 1..2000 LOOP EXECUTE format('CREATE TABLE t_%s ()', n); END LOOP; END $$;
+    CREATE TABLE "Odd; name" (id int)`);
+  await designer.importFlow(flowTql(source, target, "Tables: 'public.t_19%'"));
+  await designer.node('Reader').click();
+  await designer.button('Pick tables').click();
+  await expect(designer.dialog).toContainText('111 of 2,001 tables');
+  expect(await designer.dialog.getByRole('checkbox').count()).toBeLessThan(50);
+
+  await designer.dialog.getByLabel('Search tables').fill('t_1999');
+  await expect(designer.dialog).toContainText('matched by public.t_19%');
+  await designer.dialog.getByLabel('Search tables').fill('odd');
+  await designer.button('Pick all shown').click();
+  await designer.button('Apply').click();
+  await expect(designer.field('Tables')).toHaveValue('public.t_19%; public."Odd; name"');
+});

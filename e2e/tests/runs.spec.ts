@@ -1,0 +1,111 @@
+import { expectCopied, fillShop, flowTql, gateOrders } from '../support/data.ts';
+import { expect, test } from '../support/fixtures.ts';
+
+const PARTITIONED = "Tables: 'public.orders', ParallelThreads: 2, EnablePartitionAwareRead: true";
+
+test.beforeEach(({ source }) => fillShop(source));
+
+test('Stop and Resume deliver every row once, and Run afresh loads again', async ({
+  designer,
+  page,
+  source,
+  target,
+}) => {
+  const openGate = await gateOrders(target);
+  await designer.importFlow(flowTql(source, target, PARTITIONED));
+  await designer.button('Run').click();
+  await expect(designer.row('public.orders_3')).toContainText('In progress');
+  await designer.button('Stop').click();
+  await designer.expectState('Stopped');
+  expect(await target.query('SELECT count(*) FROM orders')).toEqual([{ count: '20000' }]);
+
+  await openGate();
+  await designer.button('Resume').click();
+  await designer.expectState('Completed');
+  await expect(designer.run).toContainText('Several snapshots');
+  await expectCopied(source, target, 'orders');
+
+  await source.query('DELETE FROM orders WHERE id > 100');
+  await designer.button('Run').click();
+  await expect(designer.dialog).toContainText('Everything is already loaded');
+  await designer.dialog.getByRole('combobox', { name: 'On Existing Data in Writer' }).click();
+  await page.getByRole('option', { name: /^Truncate/ }).click();
+  await designer.button('Run afresh').click();
+  await expect(designer.row('public.orders')).toContainText(/IL_COMPLETED.*100\D/);
+  await expectCopied(source, target, 'orders');
+
+  await page.getByRole('link', { name: 'Runs' }).click();
+  const history = page.getByRole('navigation', { name: 'Runs' }).getByRole('link');
+  await expect(history).toHaveCount(4);
+  await history.last().click();
+  await page.reload();
+  await designer.expectState('Stopped');
+});
+
+test('the page follows a run through a crash of the server', async ({
+  designer,
+  page,
+  headrace,
+  source,
+  target,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/net::ERR_/);
+  const openGate = await gateOrders(target);
+  await designer.importFlow(flowTql(source, target, PARTITIONED));
+  await designer.button('Run').click();
+  await expect(designer.row('public.orders_3')).toContainText('In progress');
+
+  await headrace.kill();
+  await expect(page.getByText('The Headrace server does not answer.')).toBeVisible();
+  await designer.node('Writer').click();
+  await designer.field('Allow Lossy').fill('amount');
+  await expect(page.getByLabel('Save state')).toHaveText('Not saved');
+
+  await openGate();
+  await headrace.restart();
+  await designer.expectState('Completed');
+  await designer.expectSaved();
+  await expect(page.getByText('The Headrace server does not answer.')).toBeHidden();
+  await expectCopied(source, target, 'orders');
+});
+
+test('rows are cleared only with consent', async ({ designer, source, target }) => {
+  const query = (limit: number) => `SELECT * FROM customers WHERE id <= ${limit}`;
+  const queries = `MultiQuery: [{"QueryIdentifier": "FEW", "Query": "${query(10)}"}]`;
+  await target.query('CREATE TABLE few (id int, name text); INSERT INTO few VALUES (0)');
+  await designer.importFlow(flowTql(source, target, queries, "Tables: 'FEW,public.few'"));
+  await designer.button('Run').click();
+  await designer.expectState('Completed');
+
+  await designer.node('Reader').click();
+  await designer.button('Add Queries').click();
+  await designer.typeSql(query(30));
+  await designer.button('Save Queries').click();
+  await designer.button('Run').click();
+  await expect(designer.dialog).toContainText('This run needs your consent');
+  await expect(designer.dialog).toContainText('public.few');
+  await designer.button('Cancel').click();
+  await designer.expectState('Refused');
+  expect(await target.query('SELECT count(*) FROM few')).toEqual([{ count: '11' }]);
+
+  await designer.button('Run').click();
+  await designer.button('Clear and run').click();
+  await designer.expectState('Completed');
+  await expectCopied(source, target, `(${query(30)})`, 'few');
+});
+
+test('a table that fails says why, and loads on Resume', async ({ designer, source, target }) => {
+  await target.query('CREATE TABLE customers (id int CONSTRAINT small CHECK (id < 100), name text)');
+  await designer.importFlow(flowTql(source, target, "Tables: 'public.customers; public.orders'"));
+  await designer.button('Run').click();
+  await designer.expectState('Halted');
+  await expect(designer.run).toContainText('small');
+  await expect(designer.row('public.customers')).toContainText('failed');
+  await expect(designer.row('public.orders')).toContainText('IL_COMPLETED');
+
+  await target.query('ALTER TABLE customers DROP CONSTRAINT small');
+  await designer.button('Resume').click();
+  await designer.expectState('Completed');
+  await expectCopied(source, target, 'customers');
+});
