@@ -38,7 +38,7 @@ function headline(snapshot: RunSnapshot): string {
   return `${ending}: ${datasetsDone(snapshot)} loaded, ${counted(rows, 'row')}, ${formatBytes(bytes)} (${rates(snapshot)}).`;
 }
 
-export function summaryLines(snapshot: RunSnapshot, rejectsDirectory: string | undefined): string[] {
+export function summaryLines(snapshot: RunSnapshot): string[] {
   const { datasets, consistency, skippedRows, refused, alreadyLoaded } = snapshot;
   const named = (test: (dataset: DatasetMetrics) => boolean): string[] =>
     datasets.filter(test).map(({ name }) => name);
@@ -51,7 +51,7 @@ export function summaryLines(snapshot: RunSnapshot, rejectsDirectory: string | u
     ran && earlier.length > 0 && `Loaded by an earlier run: ${listed(earlier)}.`,
     ran && consistency && `Consistency: ${consistency.description}`,
     skippedRows > 0 &&
-      `Skipped ${counted(skippedRows, 'row')} of ${listed(named((dataset) => dataset.skippedRows > 0))}; see ${rejectsDirectory}.`,
+      `Skipped ${counted(skippedRows, 'row')} of ${listed(named((dataset) => dataset.skippedRows > 0))}.`,
     failed.length > 0 && `Failed: ${listed(failed)}.`,
     counts && `Reported above: ${counts}.`,
     ran && NEXT_STEPS[snapshot.state],

@@ -105,13 +105,11 @@ export async function run(path: string, options: RunOptions): Promise<ExitStatus
   const file = await readFlowFile(path);
   const news = newProblems(file);
   let snapshot = unstarted(true, []);
-  let rejectsDirectory: string | undefined;
   let store: Store | undefined;
   try {
     if (file.flow) {
       store = await openStore(options.home);
       store.lockFlow(file.flow.flowKey);
-      rejectsDirectory = store.rejectsDirectory(file.flow.flowKey);
       snapshot = await follow(file.flow, store, options, news);
     }
   } catch (thrown) {
@@ -129,7 +127,7 @@ export async function run(path: string, options: RunOptions): Promise<ExitStatus
     ...snapshot,
     problems: inFileOrder([...file.problems, ...snapshot.problems].map(file.locate)),
   };
-  console.log(options.json ? JSON.stringify(result) : harmlessLines(summaryLines(result, rejectsDirectory)));
+  console.log(options.json ? JSON.stringify(result) : harmlessLines(summaryLines(result)));
   if (snapshot.refused) return EXIT.refused;
   return snapshot.state === 'COMPLETED' ? EXIT.done : EXIT.failed;
 }

@@ -77,7 +77,8 @@ test('skipped rows are counted, with where they are kept', async () => {
   flow(ALL, "IgnorableExceptionCode: '23514'");
   expect(await headrace('run', 'flow.tql')).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining(`Skipped 2 rows of public.items; see ${home}`),
+    stdout: expect.stringContaining('Skipped 2 rows of public.items.'),
+    stderr: expect.stringContaining(`kept in ${home}`),
   });
 });
 
