@@ -6,3 +6,6 @@ packages:
 
 allowBuilds:
   esbuild: true
+
+skills:
+  dirs: []

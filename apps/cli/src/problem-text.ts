@@ -10,7 +10,7 @@ export interface FileProblem extends Problem {
 
 function describe(origin: string, { severity, message, remedy, at }: Problem): string {
   const within = (['query', 'table', 'column', 'row'] as const).flatMap((part) =>
-    at[part] === undefined ? [] : `${part} ${at[part]}`,
+    at[part] === undefined || (part === 'table' && message.includes(at[part])) ? [] : `${part} ${at[part]}`,
   );
   return harmlessLines([
     `${origin}: ${severity}: ${message}${within.length > 0 ? ` (${within.join(', ')})` : ''}`,

@@ -54,6 +54,6 @@ export function summaryLines(snapshot: RunSnapshot): string[] {
       `Skipped ${counted(skippedRows, 'row')} of ${listed(named((dataset) => dataset.skippedRows > 0))}.`,
     failed.length > 0 && `Failed: ${listed(failed)}.`,
     counts && `Reported above: ${counts}.`,
-    ran && NEXT_STEPS[snapshot.state],
+    ran && datasets.length > 0 && NEXT_STEPS[snapshot.state],
   ].filter((line): line is string => Boolean(line));
 }

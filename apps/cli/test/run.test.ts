@@ -63,7 +63,7 @@ test('a table that fails halts the run with its place, and control characters in
   space.flow(ALL);
   const { status, stdout, stderr } = await space.headrace('run', 'flow.tql');
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^flow\.tql:\d+:\d+: error: .*table public\."bad\\u001b\[2J"/m);
+  expect(stderr).toMatch(/^flow\.tql:\d+:\d+: error: .*public\."bad\\u001b\[2J"/m);
   expect(stdout).toMatch(/^Halted after .*1 of 2 tables loaded.*Failed: public\."bad\\u001b/s);
   expect(stdout + stderr).not.toContain('\x1b');
   await expectCopied(space);
