@@ -39,22 +39,44 @@ export function matchesName(pattern: NamePattern, name: TableName, keepCase?: tr
   );
 }
 
-/**
- * The items that a pattern selects. Where a plain name fits several that differ only in case,
- * the one spelled as written wins.
- */
-export function selectByName<Item>(
-  pattern: NamePattern,
-  items: readonly Item[],
-  nameOf: (item: Item) => TableName,
-): Item[] {
-  const matched = items.filter((item) => matchesName(pattern, nameOf(item)));
-  const own = pattern.slice(-1);
-  if (matched.length < 2 || hasWildcard(pattern)) return matched;
-  const asWritten = matched.filter((item) => matchesName(pattern, nameOf(item), true));
-  if (asWritten.length > 0) return asWritten;
-  const tableAsWritten = matched.filter((item) => matchesName(own, nameOf(item), true));
-  return tableAsWritten.length > 0 ? tableAsWritten : matched;
+/** Finds items by name pattern. A plain name costs one lookup, so long lists stay fast. */
+export class NameIndex<Item> {
+  readonly #items: readonly Item[];
+  readonly #nameOf: (item: Item) => TableName;
+  readonly #byLastPart: Map<string | undefined, Item[]>;
+
+  constructor(items: readonly Item[], nameOf: (item: Item) => TableName) {
+    this.#items = items;
+    this.#nameOf = nameOf;
+    this.#byLastPart = Map.groupBy(items, (item) => nameOf(item).at(-1)?.toLowerCase());
+  }
+
+  /** Where a plain name fits several items that differ only in case, the one spelled as written wins. */
+  select(pattern: NamePattern, eligible: (item: Item) => boolean = () => true): Item[] {
+    const own = pattern.slice(-1);
+    const candidates = hasWildcard(own)
+      ? this.#items
+      : (this.#byLastPart.get(own[0]?.pieces[0]?.toLowerCase()) ?? []);
+    const matched = candidates.filter((item) => eligible(item) && matchesName(pattern, this.#nameOf(item)));
+    if (matched.length < 2 || hasWildcard(pattern)) return matched;
+    for (const exactly of [pattern, own]) {
+      const asWritten = matched.filter((item) => matchesName(exactly, this.#nameOf(item), true));
+      if (asWritten.length > 0) return asWritten;
+    }
+    return matched;
+  }
+}
+
+/** The column that a written name means: the one spelled so, else the only one that differs in case. */
+export function findColumn<Named extends { name: string }>(
+  columns: readonly Named[],
+  name: NamePart,
+): Named | undefined {
+  const written = name.pieces.join('%');
+  const exact = columns.find((column) => column.name === written);
+  if (exact || name.quoted) return exact;
+  const alike = columns.filter((column) => column.name.toLowerCase() === written.toLowerCase());
+  return alike.length === 1 ? alike[0] : undefined;
 }
 
 export function literalPart(text: string): NamePart {

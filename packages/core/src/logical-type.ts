@@ -1,0 +1,93 @@
+/** What a column's values mean, whatever database holds them. Null stands for "no limit". */
+export type LogicalType =
+  | { kind: 'boolean' | 'binary' | 'bits' | 'date' | 'enum' | 'uuid' }
+  | { kind: 'integer' | 'float'; bits: number }
+  | { kind: 'decimal'; precision: number | null; scale: number | null }
+  /** `cuts`: a value that is too long is shortened rather than refused. */
+  | { kind: 'text'; length: number | null; padded: boolean; cuts?: true }
+  | { kind: 'time' | 'timestamp'; precision: number; zoned: boolean }
+  /** `limit` names the fields or digits that the type is confined to. */
+  | { kind: 'interval'; limit: string | null }
+  | { kind: 'json'; normalised: boolean }
+  | { kind: 'array'; element: LogicalType }
+  /** Two such types hold the same values when their signatures are equal. */
+  | { kind: 'other'; signature: string };
+
+type Of<Kind extends LogicalType['kind']> = LogicalType & { kind: Kind };
+
+function intoDecimal(source: LogicalType, { scale }: Of<'decimal'>): string | undefined {
+  const digits = source.kind === 'integer' ? 0 : source.kind === 'decimal' ? source.scale : null;
+  if (scale === null || (digits !== null && digits <= scale)) return undefined;
+  return `values are rounded to ${scale} decimal places`;
+}
+
+function intoFloat(source: LogicalType, { bits }: { bits: number }): string | undefined {
+  const digits = bits === 32 ? 6 : 15;
+  const fits =
+    (source.kind === 'float' && source.bits <= bits) ||
+    (source.kind === 'integer' && source.bits < bits) ||
+    (source.kind === 'decimal' && source.precision !== null && source.precision <= digits);
+  return fits ? undefined : `values are rounded to about ${digits} significant digits`;
+}
+
+function intoClock(source: LogicalType, target: Of<'time' | 'timestamp'>): string | undefined {
+  if (source.kind === 'date') return target.zoned ? 'a date is taken as midnight in UTC' : undefined;
+  if (source.kind !== 'time' && source.kind !== 'timestamp') {
+    return 'values are read as times, which may round them or drop an offset';
+  }
+  if (source.kind === 'timestamp' && target.kind === 'time') return 'the date is dropped';
+  if (source.zoned && !target.zoned) return 'the time zone is dropped';
+  if (!source.zoned && target.zoned) return 'a wall-clock time is taken as UTC';
+  return source.precision > target.precision
+    ? `seconds are rounded to ${target.precision} decimal places`
+    : undefined;
+}
+
+/**
+ * How a value that the target accepts could differ from the source's, or undefined when it cannot.
+ * A mapping that only fails on values it cannot hold is not lossy.
+ */
+export function lossBetween(source: LogicalType, target: LogicalType): string | undefined {
+  if (JSON.stringify(source) === JSON.stringify(target)) return undefined;
+  switch (target.kind) {
+    case 'text':
+      if (target.cuts) return 'long values are cut short';
+      return target.padded && !(source.kind === 'text' && source.padded)
+        ? 'values are padded with spaces'
+        : undefined;
+    case 'decimal':
+      return intoDecimal(source, target);
+    case 'float':
+      return intoFloat(source, target);
+    case 'date':
+      return 'a time of day is dropped';
+    case 'time':
+    case 'timestamp':
+      return intoClock(source, target);
+    case 'interval':
+      return target.limit === null ? undefined : `intervals are cut to ${target.limit}`;
+    case 'json':
+      return target.normalised ? 'spacing, key order and repeated keys are not kept' : undefined;
+    case 'binary':
+      return 'the text of a value is read as escaped bytes';
+    case 'array': {
+      const element = source.kind === 'array' ? source.element : source;
+      const { length } = target.element.kind === 'text' ? target.element : { length: null };
+      if (length !== null && mayOverflow(element, length))
+        return 'spaces that end a long element are dropped';
+      return lossBetween(element, target.element);
+    }
+    case 'other':
+      return source.kind === 'text'
+        ? undefined
+        : 'values are read as a different type, which may change them';
+    default:
+      return undefined;
+  }
+}
+
+/** Whether a source value may be longer than `length` characters and end in a space. */
+export function mayOverflow(source: LogicalType, length: number): boolean {
+  if (source.kind === 'text') return source.length === null || source.length > length;
+  return source.kind === 'enum' || source.kind === 'json' || source.kind === 'other';
+}

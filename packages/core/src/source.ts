@@ -1,0 +1,128 @@
+import type { Json } from './document.ts';
+import type { ConnectionReport, Preview, TableListing } from './inspection.ts';
+import type { LogicalType } from './logical-type.ts';
+import type { TableName } from './names.ts';
+import type { DatasetKind } from './plan-report.ts';
+import type { Problem } from './problem.ts';
+import type { RetryPolicy } from './values/retry-policy.ts';
+
+export interface ColumnType {
+  /** As its database prints it. */
+  name: string;
+  logical: LogicalType;
+  /** Names a binary form. Where both ends give the same name, bytes pass untouched. */
+  wire: string | null;
+  /** The dialect's own description, from which it can make the type again. */
+  native: Json;
+}
+
+export interface Column {
+  name: string;
+  type: ColumnType;
+  nullable: boolean;
+}
+
+export interface Dataset {
+  /** Unique within its reader: `schema.table`, or a Query Identifier. */
+  name: string;
+  /** What writers' mappings are matched against. */
+  parts: TableName;
+  kind: DatasetKind;
+  query?: string;
+  /** Equal to a TargetTable's id when they are one table. */
+  tableId?: string;
+  columns: Column[];
+  /** Empty when there is no key. */
+  key: string[];
+  estimatedRows: number | null;
+  /** Changes when the dataset comes to mean other rows, as when a query is edited. */
+  definition: string;
+  /** Changes when the partitions planned earlier no longer cover each row once. */
+  layout: string;
+}
+
+export interface Chunk {
+  /** Unique within its dataset. */
+  id: string;
+  label: string;
+  partition?: string;
+  estimatedRows: number | null;
+  /** What the source needs to read it. It is stored with receipts, so its form is a released format. */
+  handle: Json;
+}
+
+export interface Split {
+  /** In words, such as "key ranges on id". */
+  method: string;
+  /** False when the chunks hold only inside the snapshot that they were planned in. */
+  resumable: boolean;
+  chunks: Chunk[];
+}
+
+/**
+ * `whole`: one chunk. `resumable`: only chunks that hold in any snapshot. `any`: the target may be
+ * cleared after an interruption.
+ */
+export type SplitFreedom = 'whole' | 'resumable' | 'any';
+
+/** `text` is PostgreSQL's COPY text layout in UTF-8. `binary` is what the columns' `wire` names. */
+export type BatchFormat = 'text' | 'binary';
+
+/** Bytes that need not end at a row. Whoever receives a batch must not change it. */
+export interface Batch {
+  bytes: Uint8Array;
+  /** About how many rows end in it, for progress only. */
+  rows: number;
+}
+
+export interface ReadRequest {
+  snapshot: string | null;
+  chunk: Chunk;
+  columns: Column[];
+  format: BatchFormat;
+}
+
+/** Used by one thread, for one chunk at a time. */
+export interface ChunkReader {
+  /** Waits for `deliver` before reading on. Resolves with the exact row count, once the source has confirmed it. */
+  read(request: ReadRequest, deliver: (batch: Batch) => Promise<void>, signal: AbortSignal): Promise<number>;
+}
+
+/** A source with its datasets found and its snapshot pinned until `close`. */
+export interface SourceSession {
+  datasets: Dataset[];
+  problems: Problem[];
+  /** Null when each chunk sees its own point in time. */
+  snapshot: string | null;
+  split(dataset: Dataset, freedom: SplitFreedom): Promise<Split>;
+  /** Planning is over: frees whatever the threads do not depend on. */
+  planned(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export type RestartBehaviour =
+  'resume' | 'keepTargetTableData' | 'truncateTargetTable' | 'replaceTargetTable';
+
+export interface SourceOptions {
+  threads: number;
+  createSchema: boolean;
+  quiesce: boolean;
+  restart: RestartBehaviour;
+  retry: RetryPolicy | undefined;
+}
+
+/** Labels a run's sessions, so that a later attempt can find and end those left behind. */
+export interface SessionTag {
+  load: string;
+  pass: string;
+}
+
+/** Everything here throws ProblemError. `Settings` are the adapter's own, as its spec settled them. */
+export interface SourceAdapter<Settings = Record<string, unknown>> {
+  options(settings: Settings): SourceOptions;
+  open(settings: Settings, tag: SessionTag, signal: AbortSignal): Promise<SourceSession>;
+  reader(settings: Settings, tag: SessionTag): Promise<ChunkReader>;
+  test(settings: Settings, signal: AbortSignal): Promise<ConnectionReport>;
+  listTables(settings: Settings, signal: AbortSignal): Promise<TableListing[]>;
+  preview(settings: Settings, sql: string, signal: AbortSignal): Promise<Preview>;
+}

@@ -1,0 +1,179 @@
+import type { ConnectionReport } from './inspection.ts';
+import type { NamePattern, TableName } from './names.ts';
+import type { Problem } from './problem.ts';
+import type { FeedKey, FeedRecord, Receipt } from './receipts.ts';
+import type { BatchFormat, Column, SessionTag } from './source.ts';
+import type { RetryPolicy } from './values/retry-policy.ts';
+import type { TableEntry } from './values/table-list.ts';
+import type { MappingEntry } from './values/table-mapping.ts';
+
+export interface TargetColumn extends Column {
+  /** The target computes it, so it is never written. */
+  generated: boolean;
+  hasDefault: boolean;
+}
+
+export interface ForeignKey {
+  name: string;
+  /** The id of the table referred to. */
+  parent: string;
+  deferrable: boolean;
+}
+
+/** A table that exists. */
+export interface TableShape {
+  columns: TargetColumn[];
+  key: string[];
+  hasRows: boolean;
+  /** Ids of the table and its partitions. */
+  members: string[];
+  /** Ids of the tables that it is a partition of. */
+  ancestors: string[];
+  foreignKeys: ForeignKey[];
+  /** Tables whose foreign keys refer to it. */
+  referrers: { id: string; name: string }[];
+  /** Why the user cannot do each thing to it; absent when they can. */
+  obstacles: Partial<Record<'write' | 'truncate' | 'replace', Problem>>;
+}
+
+export interface TargetTable {
+  /** The same through every connection to one running server. */
+  id: string;
+  /** The same after that server restarts. */
+  lastingId: string;
+  name: string;
+  parts: TableName;
+  shape: TableShape | null;
+  /** The staging table of an unfinished replacement. */
+  stage: TableShape | null;
+  /** Why a table of this name cannot be created. */
+  createObstacle?: Problem;
+  /** False when receipts cannot be kept beside it. */
+  keepsReceipts: boolean;
+  /** Of every load. */
+  records: FeedRecord[];
+  /** Foreign keys that a load dropped and has yet to restore. */
+  suspended: ForeignKey[];
+  /** An existing table with a similar name, when it does not exist itself. */
+  lookalike?: string;
+}
+
+export interface TableRequest {
+  /** As the mapping gives it. */
+  pattern: NamePattern;
+  /** Fills the pattern's wildcards. */
+  source: TableName;
+  /** Whether what is filled in keeps its case, rather than being treated as an unquoted name. */
+  keepCase: boolean;
+}
+
+/** A table to be created. */
+export interface TableDesign {
+  /** The dataset that it is modelled on. */
+  source: TableName;
+  columns: Column[];
+  /** Built at once. A key that can wait is in the records' `pendingKey` instead. */
+  key: string[];
+}
+
+export interface Preparation {
+  table: TableName;
+  /** `stage` makes or remakes the staging table; `replace` drops the table itself first. */
+  action: 'none' | 'create' | 'truncate' | 'replace' | 'stage';
+  design?: TableDesign;
+  /** Names of foreign keys to record and drop. */
+  suspend: string[];
+  /** Null where no receipts are kept. */
+  records: {
+    /** `all` removes every load's. Otherwise the records as they were read: if one has changed since, nothing is done. */
+    remove: 'all' | FeedRecord[];
+    put: FeedRecord[];
+  } | null;
+}
+
+export interface TargetSession {
+  /** Ends sessions that earlier attempts at these loads left open, and waits until they are gone. */
+  evict(loads: string[]): Promise<void>;
+  /** One answer for each request. */
+  locate(requests: TableRequest[]): Promise<(TargetTable | Problem)[]>;
+  countRows(table: TableName, staged: boolean): Promise<number>;
+  /** What would keep the design from being created exactly. */
+  checkDesign(table: TableName, design: TableDesign): Promise<Problem[]>;
+  /** The type for a created column that holds a constant. */
+  textType: Column['type'];
+  /** All or nothing. After a failure whose outcome is unknown, plan again. */
+  prepare(preparations: Preparation[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface WriteRequest {
+  table: TableName;
+  staged: boolean;
+  /** The target's columns, in the order of the cells, each with the type of what is sent. */
+  columns: { name: string; sent: Column['type']['logical'] }[];
+  format: BatchFormat;
+  /** Identifies a row in errors, and in merges. */
+  key: string[];
+  /** Null where no receipts are kept. */
+  claim: (FeedKey & { generation: number; chunk: string }) | null;
+  /** An earlier attempt at this chunk may have left a session behind. */
+  repeated: boolean;
+  /** Constraints may wait for the commit, since other tables follow in this transaction. */
+  deferred: boolean;
+  /** When given, a refused row is singled out: it is named in the error, or skipped and passed here. */
+  onSkipped?: (row: Record<string, string | null>, reason: Problem) => Promise<void>;
+}
+
+/** The code of a failure that `onSkipped` can narrow down to one row. */
+export const ROW_REFUSED = 'row-refused';
+
+export interface ChunkSink {
+  write(bytes: Uint8Array): Promise<void>;
+  /** Only after the source has confirmed `rows`. Nothing is visible until the commit. */
+  end(read: Pick<Receipt, 'rows' | 'bytes'>): Promise<Receipt>;
+}
+
+export interface FinishRequest {
+  table: TableName;
+  staged: boolean;
+  key: string[];
+  /** Each feed's lasting record, and how many receipts it replaces. Empty where no receipts are kept. */
+  folds: { record: FeedRecord; chunks: number }[];
+  /** An earlier attempt may have left a session behind. */
+  repeated: boolean;
+}
+
+/** Used by one thread, for one transaction at a time. */
+export interface ChunkWriter {
+  /** Joins the open transaction or begins one. Returns the receipt instead when the chunk has already landed. */
+  begin(request: WriteRequest, signal: AbortSignal): Promise<ChunkSink | Receipt>;
+  commit(): Promise<void>;
+  /** Abandons the open transaction, if any. Never throws. */
+  discard(): void;
+  /** Begins a transaction that builds the key, moves sequences, restores foreign keys and folds the receipts. Returns warnings. */
+  finish(request: FinishRequest, signal: AbortSignal): Promise<Problem[]>;
+}
+
+export interface TargetOptions {
+  /** Undefined keeps every name. */
+  mappings: MappingEntry[] | undefined;
+  excluded: TableEntry[];
+  onExisting: 'append' | 'truncate' | 'replace' | 'fail' | undefined;
+  allowLossy: boolean | string[];
+  /** Whether the key must exist before rows arrive, and whether there has to be one. */
+  keyFirst: 'no' | 'if-any' | 'required';
+  /** A missing table is skipped with a warning. */
+  skipMissing: boolean;
+  /** Some refused rows are skipped, for which a chunk is written in several statements. */
+  skipsRows: boolean;
+  threads: number | undefined;
+  retry: RetryPolicy | undefined;
+}
+
+/** Everything here throws ProblemError. */
+export interface TargetAdapter<Settings = Record<string, unknown>> {
+  options(settings: Settings): TargetOptions;
+  open(settings: Settings, tag: SessionTag, signal: AbortSignal): Promise<TargetSession>;
+  writer(settings: Settings, tag: SessionTag): Promise<ChunkWriter>;
+  test(settings: Settings, signal: AbortSignal): Promise<ConnectionReport>;
+}
