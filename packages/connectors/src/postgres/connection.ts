@@ -1,0 +1,233 @@
+import { connect as connectSocket, type Socket } from 'node:net';
+import type { SessionTag } from '@headrace/core';
+import type pg from 'pg';
+import { endpointOf } from '../database/connection-url.ts';
+import type { Login } from '../database/login.ts';
+import { serverError, translate } from './errors.ts';
+import { openClient } from './open-client.ts';
+import { quoteText } from './sql.ts';
+
+/** Pinned so that text means the same at both ends, and that no role's time limit ends a load. */
+const SETTINGS: Record<string, string> = {
+  DateStyle: 'ISO',
+  IntervalStyle: 'postgres',
+  TimeZone: 'UTC',
+  extra_float_digits: '3',
+  bytea_output: 'hex',
+  xmloption: 'content',
+  array_nulls: 'on',
+  standard_conforming_strings: 'on',
+  client_min_messages: 'error',
+  row_security: 'off',
+  statement_timeout: '0',
+  lock_timeout: '0',
+  idle_in_transaction_session_timeout: '0',
+  idle_session_timeout: '0',
+  transaction_timeout: '0',
+  tcp_keepalives_idle: '60',
+  jit: 'off',
+};
+
+function setUp(settings: Record<string, string>): string {
+  const values = Object.entries(settings).map(([name, value]) => `(${quoteText(name)}, ${quoteText(value)})`);
+  // Older servers lack some settings. Money's text is portable only in the C locale, which has two decimals.
+  return `SET statement_timeout = 0;
+    SELECT pg_catalog.set_config(name, value, false) FROM (VALUES ${values.join(', ')}) s(name, value)
+    WHERE pg_catalog.current_setting(name, true) IS NOT NULL;
+    SELECT pg_catalog.set_config('lc_monetary', 'C', false) WHERE pg_catalog.scale(1::money::numeric) = 2`;
+}
+
+const CANCEL_REQUEST = 80877102;
+const SILENT_CHECKS = 2;
+
+export function sessionLabel(tag: SessionTag): string {
+  return `headrace ${tag.load} ${tag.pass}`;
+}
+
+export interface ConnectOptions {
+  label?: string;
+  settings?: Record<string, string>;
+  /** Aborting it at any later time destroys the connection. */
+  signal?: AbortSignal;
+}
+
+/** One session. Every wait on it ends: in a result, or in a ProblemError. */
+export class Connection {
+  readonly client: pg.Client;
+  readonly #login: Login;
+  readonly #watchdog: NodeJS.Timeout;
+  #waiting = 0;
+  #waitsEnded = 0;
+  #lastProgress = -1;
+  #silentChecks = 0;
+  #unbind = (): void => {};
+
+  private constructor(client: pg.Client, login: Login) {
+    this.client = client;
+    this.#login = login;
+    this.#watchdog = setInterval(() => void this.#checkSilence(), Math.max(login.timeoutMs, 1000)).unref();
+    client.once('end', () => {
+      clearInterval(this.#watchdog);
+      this.#unbind();
+    });
+  }
+
+  static async open(
+    login: Login,
+    { label = 'headrace', settings, signal }: ConnectOptions = {},
+  ): Promise<Connection> {
+    const client = await openClient(login, label, signal).catch((thrown) => {
+      throw translate(thrown, endpointOf(login));
+    });
+    const connection = new Connection(client, login);
+    if (signal) connection.abortOn(signal);
+    try {
+      const searchPath = login.options.currentschema;
+      await connection.run(
+        setUp({ ...SETTINGS, ...(searchPath ? { search_path: searchPath } : {}), ...settings }),
+      );
+      // Lets the server notice a killed client in mid-statement. Old servers and some systems refuse it.
+      await connection.run('SET client_connection_check_interval = 1000').catch((thrown) => {
+        if (!serverError(thrown)) throw thrown;
+      });
+      return connection;
+    } catch (thrown) {
+      connection.destroy();
+      throw thrown;
+    }
+  }
+
+  get socket(): Socket {
+    return this.client.connection.stream as Socket;
+  }
+
+  get usable(): boolean {
+    return this.socket.writable;
+  }
+
+  /** From now on this signal, and no earlier one, destroys the connection. */
+  abortOn(signal: AbortSignal): void {
+    this.#unbind();
+    const destroy = (): void => this.destroy();
+    signal.addEventListener('abort', destroy);
+    this.#unbind = () => signal.removeEventListener('abort', destroy);
+    if (signal.aborted) destroy();
+  }
+
+  /** Waits for something that the server owes us, under the watchdog. */
+  async await<Result>(promise: Promise<Result>): Promise<Result> {
+    this.#waiting++;
+    try {
+      return await promise;
+    } catch (thrown) {
+      throw translate(thrown, endpointOf(this.#login));
+    } finally {
+      this.#waiting--;
+      this.#waitsEnded++;
+    }
+  }
+
+  /** Runs statements that we wrote. Returns the last one's rows, with every value as text. */
+  async run<Row = Record<string, string>>(sql: string, values?: unknown[]): Promise<Row[]> {
+    const result: pg.QueryResult | pg.QueryResult[] = await this.await(this.client.query(sql, values));
+    return [result].flat().at(-1)?.rows ?? [];
+  }
+
+  /** Like `run`, with rows as JSON so that lists and booleans keep their types. For catalog facts, not users' values. */
+  async facts<Row>(sql: string, values?: unknown[]): Promise<Row[]> {
+    const rows = await this.run<{ fact: string }>(
+      `SELECT pg_catalog.to_json(f) AS fact FROM (${sql}) f`,
+      values,
+    );
+    return rows.map((row) => JSON.parse(row.fact));
+  }
+
+  /** Runs text that holds a user's SQL. The extended protocol refuses a second statement. */
+  runOne(text: string): Promise<pg.QueryArrayResult<(string | null)[]>> {
+    return this.await(
+      this.client.query({ text, rowMode: 'array', queryMode: 'extended' } as pg.QueryArrayConfig),
+    );
+  }
+
+  /** PostgreSQL answers a COMMIT of a failed transaction with a rollback and no error. */
+  async commit(): Promise<void> {
+    const { command } = await this.await(this.client.query('COMMIT'));
+    if (command !== 'COMMIT') throw new Error('a failed transaction reached its commit');
+  }
+
+  /** Keeps the transaction alive when `body` fails. */
+  async withSavepoint<Result>(body: () => Promise<Result>): Promise<Result> {
+    await this.run('SAVEPOINT attempt');
+    try {
+      const result = await body();
+      await this.run('RELEASE attempt');
+      return result;
+    } catch (thrown) {
+      if (this.usable) await this.run('ROLLBACK TO attempt; RELEASE attempt');
+      throw thrown;
+    }
+  }
+
+  /** Ends the session at once: its statement is cancelled, and its transaction rolls back. */
+  destroy(): void {
+    if (this.socket.destroyed) return;
+    if (!this.#keys.readyForQuery) this.#cancel();
+    this.socket.destroy();
+  }
+
+  async close(): Promise<void> {
+    if (!this.#keys.readyForQuery || !this.usable) return this.destroy();
+    // A polite goodbye that does not wait for a peer which may be gone.
+    void this.client.end();
+    this.socket.destroySoon();
+  }
+
+  get #keys(): { processID: number; secretKey: number; readyForQuery: boolean } {
+    return this.client as never;
+  }
+
+  #cancel(): void {
+    const request = Buffer.alloc(16);
+    [request.length, CANCEL_REQUEST, this.#keys.processID, this.#keys.secretKey].forEach((word, index) => {
+      request.writeInt32BE(word, index * 4);
+    });
+    const socket = connectSocket({ host: this.#login.host, port: this.#login.port, timeout: 2000 });
+    socket
+      .on('error', () => {})
+      .on('timeout', () => socket.destroy())
+      .resume()
+      .end(request);
+  }
+
+  /** Silence alone proves nothing, since a sort can take hours. A second session asks what the first is doing. */
+  async #checkSilence(): Promise<void> {
+    const progress = (): number => this.socket.bytesRead + this.#waitsEnded;
+    const before = progress();
+    const silent = this.#waiting > 0 && before === this.#lastProgress;
+    this.#lastProgress = before;
+    const stuck = silent && !(await this.#serverIsWorking()) && progress() === before;
+    this.#silentChecks = stuck ? this.#silentChecks + 1 : 0;
+    if (this.#silentChecks >= SILENT_CHECKS)
+      this.socket.destroy(new Error('the server has stopped answering'));
+  }
+
+  async #serverIsWorking(): Promise<boolean> {
+    let probe: pg.Client | undefined;
+    const limit = setTimeout(() => probe?.connection.stream.destroy(), 2 * this.#login.timeoutMs).unref();
+    try {
+      probe = await openClient(this.#login, 'headrace probe');
+      const { rowCount } = await probe.query(
+        `SELECT FROM pg_catalog.pg_stat_activity WHERE pid = $1
+         AND state NOT LIKE 'idle%' AND wait_event_type IS DISTINCT FROM 'Client'`,
+        [this.#keys.processID],
+      );
+      return rowCount === 1;
+    } catch (thrown) {
+      // A server that refuses the probe is at least there.
+      return serverError(thrown) !== undefined;
+    } finally {
+      clearTimeout(limit);
+      probe?.connection.stream.destroy();
+    }
+  }
+}

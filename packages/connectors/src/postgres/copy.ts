@@ -1,0 +1,145 @@
+// COPY in both directions. This is the only file that reaches into the driver's socket.
+import type { Batch } from '@headrace/core';
+import type pg from 'pg';
+import type { Connection } from './connection.ts';
+import { CopyDataParser } from './copy-data-parser.ts';
+
+const COPY_DONE = Buffer.from([0x63, 0, 0, 0, 4]);
+
+/** A statement in the form that the driver's queue takes. `done` gives its row count. */
+class CopyStatement implements pg.Submittable {
+  readonly submit: (connection: pg.Connection) => void;
+  readonly done: Promise<number>;
+  readonly #outcome = Promise.withResolvers<number>();
+  #rows = 0;
+  /** Called once, with the state already changed, when the statement can go on or has ended. */
+  wake = (): void => {};
+  accepting = false;
+  ended = false;
+
+  constructor(submit: (connection: pg.Connection) => void) {
+    this.submit = submit;
+    this.done = this.#outcome.promise;
+    this.done.catch(() => {});
+  }
+
+  handleCopyInResponse(): void {
+    this.accepting = true;
+    this.wake();
+  }
+
+  handleCommandComplete({ text }: { text: string }): void {
+    this.#rows = Number(text.slice('COPY '.length));
+  }
+
+  handleReadyForQuery(): void {
+    this.#outcome.resolve(this.#rows);
+    this.ended = true;
+    this.wake();
+  }
+
+  handleError(error: Error): void {
+    this.#outcome.reject(error);
+    this.ended = true;
+    this.wake();
+  }
+
+  next(): Promise<void> {
+    return new Promise((resolve) => {
+      this.wake = resolve;
+    });
+  }
+}
+
+/**
+ * Runs `COPY ... TO STDOUT` as a single statement and resolves with the server's row count.
+ * If `deliver` throws, the connection is destroyed.
+ */
+export async function copyOut(
+  connection: Connection,
+  sql: string,
+  deliver: (batch: Batch) => Promise<void>,
+): Promise<number> {
+  const { socket } = connection;
+  const parser = new CopyDataParser();
+  const queue: Batch[] = [];
+  const [driver] = socket.listeners('data') as [(bytes: Buffer) => void];
+
+  function onData(packet: Buffer): void {
+    const batch = parser.parse(packet);
+    if (batch.bytes.length > 0) queue.push(batch);
+    if (parser.rest) {
+      socket.off('data', onData).on('data', driver);
+      driver(parser.rest);
+    } else if (queue.length > 1) socket.pause();
+    statement.wake();
+  }
+
+  const statement = new CopyStatement((wire) => {
+    socket.off('data', driver).on('data', onData);
+    // The extended protocol, so that a user's query cannot bring a second statement along.
+    socket.cork();
+    wire.parse({ text: sql, name: '', types: [] }, true);
+    wire.bind({}, true);
+    wire.execute({}, true);
+    wire.sync();
+    socket.uncork();
+  });
+  connection.client.query(statement);
+  try {
+    while (queue.length > 0 || !statement.ended) {
+      const batch = queue.shift();
+      if (batch) await deliver(batch);
+      else {
+        socket.resume();
+        await connection.await(statement.next());
+      }
+    }
+  } catch (thrown) {
+    connection.destroy();
+    throw thrown;
+  }
+  socket.resume();
+  return connection.await(statement.done);
+}
+
+export interface CopyIn {
+  write(bytes: Uint8Array): Promise<void>;
+  /** Resolves with the server's row count. Never call it after a failed read: it accepts what was sent. */
+  end(): Promise<number>;
+}
+
+/** Starts `COPY ... FROM STDIN`. To abandon it, destroy the connection. */
+export function copyIn(connection: Connection, sql: string): CopyIn {
+  const { socket } = connection;
+  const statement = new CopyStatement((wire) => wire.query(sql));
+  connection.client.query(statement);
+
+  async function ready(): Promise<void> {
+    while (!statement.ended && (!statement.accepting || socket.writableNeedDrain)) {
+      const wake = (): void => statement.wake();
+      socket.once('drain', wake);
+      await connection.await(statement.next());
+      socket.off('drain', wake);
+    }
+    if (statement.ended) await connection.await(statement.done);
+  }
+
+  return {
+    async write(bytes) {
+      await ready();
+      const header = Buffer.allocUnsafe(5);
+      header[0] = 0x64;
+      header.writeUInt32BE(bytes.length + 4, 1);
+      socket.cork();
+      socket.write(header);
+      socket.write(bytes);
+      socket.uncork();
+    },
+    async end() {
+      await ready();
+      socket.write(COPY_DONE);
+      return connection.await(statement.done);
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { readFile } from 'node:fs/promises';
+import type { ConnectionOptions } from 'node:tls';
+import { error, fail, ProblemError } from '@headrace/core';
+import pg from 'pg';
+import type { Login } from '../database/login.ts';
+import { serverError } from './errors.ts';
+import { sslModeOf } from './url-options.ts';
+
+async function pem(login: Login, option: string): Promise<Buffer | undefined> {
+  const path = login.options[option];
+  if (!path || (option === 'sslrootcert' && path === 'system')) return undefined;
+  return readFile(path).catch(() =>
+    fail('tls-failed', `The ${option} file ${path} cannot be read.`, 'Give the path of a PEM file.'),
+  );
+}
+
+/** The ways to try, in order, following libpq's meaning of each sslmode. */
+async function transports(login: Login): Promise<(ConnectionOptions | false)[]> {
+  const mode = sslModeOf(login.options);
+  if (mode === 'disable') return [false];
+  const [ca, cert, key] = await Promise.all(
+    ['sslrootcert', 'sslcert', 'sslkey'].map((option) => pem(login, option)),
+  );
+  const verified = mode.startsWith('verify') || (mode === 'require' && 'sslrootcert' in login.options);
+  const tls: ConnectionOptions = { ca, cert, key, rejectUnauthorized: verified };
+  if (mode !== 'verify-full') tls.checkServerIdentity = () => undefined;
+  return mode === 'allow' ? [false, tls] : mode === 'prefer' ? [tls, false] : [tls];
+}
+
+function newClient(login: Login, label: string, ssl: ConnectionOptions | false): pg.Client {
+  const { connecttimeout, connect_timeout, options } = login.options;
+  return new pg.Client({
+    host: login.host,
+    port: login.port,
+    user: login.user,
+    database: login.database ?? login.user,
+    // As a function, it also keeps the driver from sending PGPASSWORD to a host that a flow names.
+    password: () =>
+      login.password ??
+      Promise.reject(
+        new ProblemError(
+          error('login-refused', 'The server asks for a password.', 'Set Password.', {
+            property: 'Password',
+          }),
+        ),
+      ),
+    ssl,
+    // A blank keeps the driver from reading PGOPTIONS.
+    options: options || ' ',
+    application_name: label,
+    connectionTimeoutMillis: Number(connecttimeout ?? connect_timeout) * 1000 || login.timeoutMs,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+    types: { getTypeParser: () => (text: string) => text },
+  });
+}
+
+/** A logged-in client that returns every value as text. Throws what the driver throws. */
+export async function openClient(login: Login, label: string, signal?: AbortSignal): Promise<pg.Client> {
+  if (!login.user)
+    fail('missing-user', 'No user is given.', 'Set Username, or put the user in the URL.', {
+      property: 'Username',
+    });
+  let failure: unknown;
+  for (const ssl of await transports(login)) {
+    signal?.throwIfAborted();
+    const client = newClient(login, label, ssl);
+    // Queries report a lost connection themselves; without a listener it would end the process.
+    client.on('error', () => {});
+    const abandon = (): void => void client.connection.stream.destroy();
+    signal?.addEventListener('abort', abandon);
+    try {
+      await client.connect();
+      return client;
+    } catch (thrown) {
+      abandon();
+      const unsupported = /does not support SSL/.test((thrown as Error).message);
+      if (!unsupported || failure === undefined) failure = thrown;
+      const wrongTransport = unsupported || serverError(thrown)?.code === '28000';
+      if (!wrongTransport) break;
+    } finally {
+      signal?.removeEventListener('abort', abandon);
+    }
+  }
+  throw failure;
+}

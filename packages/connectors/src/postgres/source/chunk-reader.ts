@@ -1,0 +1,70 @@
+import { type ChunkReader, type ReadRequest, ROW_REFUSED } from '@headrace/core';
+import type { Connection } from '../connection.ts';
+import { copyOut } from '../copy.ts';
+import { amended, serverError } from '../errors.ts';
+import { quoteText } from '../sql.ts';
+import { type ChunkHandle, copyChunkSql, originSql } from './chunk-sql.ts';
+
+/**
+ * The lock comes before the snapshot, so that no rewrite can slip in if the holder has just died.
+ * It has a time limit because DDL that waits for the holder makes every later lock wait too.
+ */
+function beginSql({ origin }: ChunkHandle, snapshot: string | null): string {
+  const begin = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;';
+  const table = 'table' in origin && ['r', 'p'].includes(origin.kind);
+  // Parallel workers would only compete with our threads, and a shared scan reorders rows.
+  const plain = table
+    ? 'SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL synchronize_seqscans = off;'
+    : '';
+  const lock = table ? `LOCK ${originSql(origin)} IN ACCESS SHARE MODE;` : '';
+  if (snapshot === null) return `${begin} ${plain} ${lock}`;
+  return `${begin} ${plain} SET LOCAL lock_timeout = '3s'; ${lock} SET TRANSACTION SNAPSHOT ${quoteText(snapshot)}`;
+}
+
+function explained(thrown: unknown, { snapshot }: ReadRequest): unknown {
+  const cause = serverError(thrown);
+  const lost = cause?.routine === 'ImportSnapshot';
+  if (lost || (snapshot !== null && cause?.code === '55P03')) {
+    return amended(thrown, () => ({
+      code: 'snapshot-lost',
+      next: 'replan',
+      message: lost
+        ? "The session that held the source's snapshot has ended."
+        : 'A schema change on the source was waiting for the snapshot to end.',
+      remedy: 'Resume; the rest is read under a new snapshot.',
+    }));
+  }
+  return amended(thrown, ({ code, remedy }) =>
+    cause && code === ROW_REFUSED
+      ? {
+          code: 'read-failed',
+          remedy:
+            cause.code === '22021' ? remedy : 'Correct the query or the value in the source, then resume.',
+        }
+      : {},
+  );
+}
+
+/** `connect` gives a new connection whenever the last has been lost or abandoned. */
+export function chunkReader(connect: (signal: AbortSignal) => Promise<Connection>): ChunkReader {
+  return {
+    async read(request, deliver, signal) {
+      const connection = await connect(signal);
+      const handle = request.chunk.handle as ChunkHandle;
+      try {
+        await connection.run(beginSql(handle, request.snapshot));
+        const rows = await copyOut(
+          connection,
+          copyChunkSql(handle, request.columns, request.format),
+          deliver,
+        );
+        // A rollback also undoes any setting that a user's query changed.
+        await connection.run('ROLLBACK');
+        return rows;
+      } catch (thrown) {
+        connection.destroy();
+        throw explained(thrown, request);
+      }
+    },
+  };
+}
