@@ -1,0 +1,29 @@
+import type { CheckInput, CheckResult } from './api.ts';
+import { loadFlow } from './nodes.ts';
+import { reportPlan } from './plan/report.ts';
+import { inLoadingOrder } from './plan/schedule.ts';
+import { connectAndPlan } from './planning.ts';
+import { Sessions } from './sessions.ts';
+
+/** Every problem that a run would meet before writing, and what it would do. It writes nothing. */
+export async function checkFlow(input: CheckInput): Promise<CheckResult> {
+  const { flow, problems: offline } = await loadFlow(input);
+  if (!flow || input.offline) return { problems: offline, plan: null, unreachable: false };
+  const sessions = new Sessions();
+  try {
+    const { plan, problems, failures } = await connectAndPlan(
+      flow,
+      input,
+      sessions,
+      'check',
+      input.signal ?? new AbortController().signal,
+    );
+    return {
+      problems: [...offline, ...problems, ...failures],
+      plan: plan && reportPlan(plan, inLoadingOrder(plan)),
+      unreachable: failures.length > 0,
+    };
+  } finally {
+    await sessions.close();
+  }
+}

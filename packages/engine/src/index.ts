@@ -1,0 +1,4 @@
+export type * from './api.ts';
+export { checkFlow } from './check-flow.ts';
+export { listTables, previewQuery, testConnection } from './inspect-node.ts';
+export { startRun } from './start-run.ts';

@@ -1,0 +1,85 @@
+import { catalog } from '@headrace/connectors/catalog';
+import { sourceAdapter, targetAdapter } from '@headrace/connectors/registry';
+import {
+  type ConnectionReport,
+  fail,
+  findAdapter,
+  findProfile,
+  type Preview,
+  ProblemError,
+  type ResolvedNode,
+  resolveFlow,
+  type TableListing,
+} from '@headrace/core';
+import type { NodeInput, PreviewInput } from './api.ts';
+import { atNode } from './nodes.ts';
+
+const PROFILE_PROPERTIES = ['ConnectionProfileName', 'UseConnectionProfile'];
+
+/** The node's settings, provided that those of its connection are sound. A profile is tried as a reader's would be. */
+function connectionOf({ document, environment, nodeId }: NodeInput): ResolvedNode {
+  const written =
+    document.nodes.find(({ id }) => id === nodeId) ??
+    fail('unknown-node', 'The flow has no such component.', 'Reload the flow.');
+  const standIn = catalog.find(
+    (spec) => spec.kind === 'source' && 'ConnectionProfileName' in spec.properties,
+  );
+  const probe =
+    written.kind === 'profile' && standIn
+      ? {
+          id: `${nodeId} probe`,
+          kind: standIn.kind,
+          name: '',
+          adapter: standIn.name,
+          properties: { ConnectionProfileName: written.name },
+        }
+      : written;
+  const profiles = document.nodes.filter(({ kind }) => kind === 'profile');
+  const { nodes, problems } = resolveFlow({ ...document, nodes: [probe, ...profiles] }, catalog, environment);
+  const [node] = nodes;
+  const { ConnectionProfileName: name, UseConnectionProfile: used } = node?.settings ?? {};
+  const profile = typeof name === 'string' && used !== false ? findProfile(document, name) : undefined;
+  const specs = findAdapter(catalog, probe.adapter)?.properties ?? {};
+  const problem = problems.find(({ severity, code, at: { node: id, property = '' } }) => {
+    if (severity !== 'error' || id === undefined) return false;
+    const ofConnection =
+      specs[property]?.group === 'Connection' ||
+      specs[property]?.refused !== undefined ||
+      PROFILE_PROPERTIES.includes(property);
+    return id === profile?.id || (id === probe.id && (ofConnection || code === 'unknown-adapter'));
+  });
+  if (problem) throw new ProblemError(problem);
+  return { ...(node ?? fail('unknown-node', 'That component has no connection.')), id: nodeId };
+}
+
+function sourceOf(input: NodeInput): ResolvedNode {
+  const node = connectionOf(input);
+  return node.kind === 'source'
+    ? node
+    : fail('not-a-source', `${node.name} is not a reader.`, 'Choose a reader.', { node: node.id });
+}
+
+function signalOf({ signal }: NodeInput): AbortSignal {
+  return signal ?? new AbortController().signal;
+}
+
+export async function testConnection(input: NodeInput): Promise<ConnectionReport> {
+  const node = connectionOf(input);
+  const adapter = await (node.kind === 'source' ? sourceAdapter : targetAdapter)(node.adapter);
+  return atNode({ node }, adapter.test(node.settings, signalOf(input)));
+}
+
+export async function listTables(input: NodeInput): Promise<TableListing[]> {
+  const node = sourceOf(input);
+  return atNode({ node }, (await sourceAdapter(node.adapter)).listTables(node.settings, signalOf(input)));
+}
+
+export async function previewQuery(input: PreviewInput): Promise<Preview> {
+  const node = sourceOf(input);
+  if (input.sql.trim() === '')
+    fail('empty-query', 'The query has no text.', 'Enter one SELECT statement.', { node: node.id });
+  return atNode(
+    { node },
+    (await sourceAdapter(node.adapter)).preview(node.settings, input.sql, signalOf(input)),
+  );
+}

@@ -1,0 +1,117 @@
+import {
+  folded,
+  hasEveryReceipt,
+  type Problem,
+  type ProgressStore,
+  type SessionTag,
+  type Steps,
+  sumReceipts,
+  toProblem,
+} from '@headrace/core';
+import { finishJob, moveJob } from './make-job.ts';
+import type { Monitor } from './metrics/monitor.ts';
+import type { Feed, Table } from './plan/model.ts';
+import type { Move, Work } from './plan/schedule.ts';
+import { saveLedger } from './prepare-tables.ts';
+import type { Sessions } from './sessions.ts';
+import type { Job, Outcome } from './threads/job.ts';
+import type { Pool } from './threads/pool.ts';
+
+export interface Host {
+  pool: Pool;
+  sessions: Sessions;
+  tag: SessionTag;
+  monitor: Monitor;
+  progress: ProgressStore;
+  rejectsDirectory: string;
+  signal: AbortSignal;
+}
+
+async function onThread(host: Host, job: Job, feeds: string[]): Promise<Outcome> {
+  const outcome = await host.pool.run(job).catch((thrown): Outcome => {
+    return { landed: [], failures: feeds.map((feed) => [feed, toProblem(thrown)]), warnings: [] };
+  });
+  host.monitor.report(...outcome.warnings);
+  return outcome;
+}
+
+function statusOf({ failures }: Outcome, { signal }: Host): 'completed' | 'failed' | 'abandoned' {
+  return failures.length === 0 ? 'completed' : signal.aborted ? 'abandoned' : 'failed';
+}
+
+async function runMoves(
+  host: Host,
+  all: Move[],
+  live: string[],
+  thread: number,
+  repeated: boolean,
+): Promise<Outcome> {
+  const { monitor, tag } = host;
+  const moves = all
+    .map(({ chunk, feeds }) => ({ chunk, feeds: feeds.filter((feed) => live.includes(feed.id)) }))
+    .filter((move) => move.feeds.length > 0)
+    .map((move) => ({ ...move, job: moveJob(move, host.sessions, repeated, host.rejectsDirectory) }));
+  const { chunk: first } = all[0] as Move;
+  const dataset = [...new Set(moves.map(({ job }) => job.dataset))].join(', ');
+  monitor.threads.start(
+    thread,
+    { dataset, partition: first.partition, chunk: first.label },
+    moves.map(({ job }) => job.counters),
+  );
+  for (const { chunk, feeds, job } of moves)
+    for (const feed of feeds) monitor.feed(feed.id).reading(chunk, job.counters);
+
+  const outcome = await onThread(host, { tag, moves: moves.map(({ job }) => job) }, live);
+
+  const landed: Feed[] = [];
+  const read = moves.flatMap(({ chunk, feeds }) => {
+    const receipts = feeds.flatMap((feed) => {
+      const receipt = outcome.landed.find(
+        (each) => each.feed === feed.id && each.chunk === chunk.id,
+      )?.receipt;
+      monitor.feed(feed.id).stoppedReading(chunk, !receipt);
+      if (!receipt) return [];
+      monitor.feed(feed.id).landed(chunk, receipt);
+      feed.record.receipts[chunk.id] = receipt;
+      landed.push(feed);
+      return receipt;
+    });
+    return receipts.slice(0, 1);
+  });
+  monitor.threads.end(thread, statusOf(outcome, host), read.length > 0 ? sumReceipts(read) : undefined);
+  for (const { table, record } of landed)
+    if (!table.keepsReceipts && hasEveryReceipt(record)) await saveLedger(host.progress, table);
+  return outcome;
+}
+
+async function runFinish(host: Host, table: Table, thread: number, repeated: boolean): Promise<Outcome> {
+  const { monitor, tag } = host;
+  const finish = finishJob(table, repeated);
+  monitor.threads.start(
+    thread,
+    { dataset: table.target.name, chunk: table.terms.pendingKey.length > 0 ? 'primary key' : 'finishing' },
+    [],
+  );
+  const outcome = await onThread(host, { tag, finish }, finish.feeds);
+  monitor.threads.end(thread, statusOf(outcome, host));
+  if (outcome.failures.length > 0) return outcome;
+  for (const feed of table.feeds) feed.record = folded(feed.record);
+  if (!table.keepsReceipts) await saveLedger(host.progress, table);
+  for (const id of finish.feeds) monitor.feed(id).finished = true;
+  return outcome;
+}
+
+/** Runs the coordinator's units on this machine's threads. */
+export function localRunner(host: Host): Steps<Work>['run'] {
+  return async (work, feeds, thread, attempt) => {
+    try {
+      const repeated = attempt > 1;
+      const { failures } = await ('moves' in work
+        ? runMoves(host, work.moves, feeds, thread, repeated)
+        : runFinish(host, work.finish, thread, repeated));
+      return new Map(failures);
+    } catch (thrown) {
+      return new Map(feeds.map((feed): [string, Problem] => [feed, toProblem(thrown)]));
+    }
+  };
+}

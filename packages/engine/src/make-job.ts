@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { type Chunk, encodeCell, folded } from '@headrace/core';
+import { digest } from './digest.ts';
+import { columnsRead, sentType } from './plan/map-feed.ts';
+import { type Feed, isPending, type Table } from './plan/model.ts';
+import type { Move } from './plan/schedule.ts';
+import type { Sessions } from './sessions.ts';
+import type { Delivery, FinishJob, MoveJob } from './threads/job.ts';
+
+/** The folder that holds a feed's skipped rows, one file for each chunk. */
+export function rejectsFolder(directory: string, { table, record, id }: Feed): string {
+  const readable = table.target.name.replace(/[^\w.]+/g, '_').slice(0, 80);
+  return join(directory, `${readable}-${digest([id, record.loadId, record.generation]).slice(0, 12)}`);
+}
+
+function deliveryOf(feed: Feed, chunk: Chunk, repeated: boolean, rejectsDirectory: string): Delivery {
+  const { table, record, columns } = feed;
+  const now = Date.now();
+  const constants = columns.flatMap(({ value }) =>
+    'column' in value ? [] : encodeCell(value.of(feed.dataset, chunk, now)),
+  );
+  const { loadId, writer, dataset, generation } = record;
+  return {
+    feed: feed.id,
+    writer: feed.writer.node,
+    table: table.target.name,
+    request: {
+      table: table.target.parts,
+      staged: table.terms.staged,
+      columns: columns.map((column) => ({ name: column.target.name, sent: sentType(column) })),
+      key: feed.rowKey,
+      claim: table.keepsReceipts ? { loadId, writer, dataset, generation, chunk: chunk.id } : null,
+      repeated,
+      deferred: table.together.length > 0,
+    },
+    suffix: (constants.length < columns.length ? ['', ...constants] : constants).join('\t'),
+    rejectsFile: feed.writer.options.skipsRows
+      ? join(rejectsFolder(rejectsDirectory, feed), `chunk-${chunk.id}.jsonl`)
+      : null,
+  };
+}
+
+export function moveJob(
+  { chunk, feeds }: Move,
+  sessions: Sessions,
+  repeated: boolean,
+  rejectsDirectory: string,
+): MoveJob {
+  const [first] = feeds as [Feed];
+  return {
+    reader: first.reader.node,
+    dataset: first.dataset.name,
+    request: {
+      snapshot: sessions.source(first.reader).snapshot,
+      chunk,
+      columns: columnsRead(first),
+      format: first.format,
+    },
+    deliveries: feeds.map((feed) => deliveryOf(feed, chunk, repeated, rejectsDirectory)),
+    counters: new Float64Array(new SharedArrayBuffer(2 * Float64Array.BYTES_PER_ELEMENT)),
+  };
+}
+
+export function finishJob(table: Table, repeated: boolean): FinishJob {
+  const feeds = table.feeds.filter(isPending);
+  const folds = feeds.map(({ record }) => ({ record: folded(record), chunks: record.split.chunks.length }));
+  return {
+    feeds: feeds.map(({ id }) => id),
+    writer: table.writer.node,
+    table: table.target.name,
+    request: {
+      table: table.target.parts,
+      staged: table.terms.staged,
+      key: table.terms.pendingKey,
+      folds: table.keepsReceipts ? folds : [],
+      repeated,
+    },
+  };
+}

@@ -1,0 +1,163 @@
+import type {
+  Chunk,
+  DatasetMetrics,
+  PartitionMetrics,
+  Problem,
+  Receipt,
+  TableStatus,
+  Volume,
+  WorkStatus,
+} from '@headrace/core';
+import type { Feed } from '../plan/model.ts';
+
+interface Tally extends Volume {
+  total: number;
+  completed: number;
+}
+
+interface PartitionTally extends Tally {
+  estimatedRows: number | null;
+  failed: boolean;
+}
+
+/** Running totals for one feed, so that a snapshot costs nothing for each chunk. */
+export class FeedProgress {
+  readonly feed: Feed;
+  readonly #all: Tally = { total: 0, completed: 0, rows: 0, bytes: 0 };
+  readonly #partitions = new Map<string, PartitionTally>();
+  readonly #reading = new Map<Chunk, Float64Array>();
+  #started: boolean;
+  skipped = 0;
+  created: boolean;
+  finished: boolean;
+  failure: Problem | undefined;
+
+  constructor(feed: Feed) {
+    this.feed = feed;
+    this.finished = feed.action === 'done';
+    this.created = feed.table.begun && feed.table.action === 'none' && feed.table.terms.created !== null;
+    for (const chunk of feed.record.split.chunks) {
+      this.#all.total++;
+      if (chunk.partition !== undefined) {
+        const tally = this.#partitions.get(chunk.partition) ?? {
+          total: 0,
+          completed: 0,
+          rows: 0,
+          bytes: 0,
+          estimatedRows: 0,
+          failed: false,
+        };
+        tally.total++;
+        tally.estimatedRows =
+          chunk.estimatedRows === null ? null : (tally.estimatedRows ?? 0) + chunk.estimatedRows;
+        this.#partitions.set(chunk.partition, tally);
+      }
+      const receipt = feed.record.receipts[chunk.id];
+      if (receipt) this.landed(chunk, receipt);
+    }
+    this.#started = this.#all.completed > 0;
+  }
+
+  reading(chunk: Chunk, counters: Float64Array): void {
+    this.#started = true;
+    this.#reading.set(chunk, counters);
+  }
+
+  stoppedReading(chunk: Chunk, failed: boolean): void {
+    this.#reading.delete(chunk);
+    const partition = this.#partitionOf(chunk);
+    if (partition && failed) partition.failed = true;
+  }
+
+  landed(chunk: Chunk, receipt: Receipt): void {
+    this.skipped += receipt.skipped;
+    for (const tally of [this.#all, this.#partitionOf(chunk)]) {
+      if (!tally) continue;
+      tally.completed++;
+      tally.rows += receipt.rows;
+      tally.bytes += receipt.bytes;
+    }
+  }
+
+  /** A table that others feed too is finished only after the last of them, which this feed need not wait for. */
+  get complete(): boolean {
+    return (
+      this.finished ||
+      (this.#all.completed === this.#all.total && this.feed.table.feeds.length > 1 && !this.failure)
+    );
+  }
+
+  get status(): TableStatus {
+    if (this.complete) return 'IL_COMPLETED';
+    if (this.#started) return 'IL_INPROGRESS';
+    return this.created ? 'SCHEMACREATION_COMPLETED' : 'WAITING_TO_PROCESS';
+  }
+
+  /** For comparing the feeds of one dataset. */
+  get advance(): number {
+    return Number(this.complete) + Number(this.#started) + this.#all.completed / this.#all.total;
+  }
+
+  view(): Pick<DatasetMetrics, 'rows' | 'bytes' | 'chunks' | 'partitions'> {
+    const all = { ...this.#all };
+    const partitions = new Map<string | undefined, PartitionMetrics>();
+    for (const [name, { total, completed, rows, bytes, estimatedRows, failed }] of this.#partitions) {
+      const unfinished: WorkStatus =
+        failed && this.failure ? 'failed' : completed > 0 ? 'in-progress' : 'pending';
+      partitions.set(name, {
+        name,
+        rows,
+        bytes,
+        estimatedRows,
+        status: completed === total ? 'completed' : unfinished,
+      });
+    }
+    for (const [chunk, [rows = 0, bytes = 0]] of this.#reading) {
+      const partition = partitions.get(chunk.partition);
+      if (partition) partition.status = 'in-progress';
+      for (const volume of partition ? [all, partition] : [all]) {
+        volume.rows += rows;
+        volume.bytes += bytes;
+      }
+    }
+    return {
+      rows: all.rows,
+      bytes: all.bytes,
+      chunks: { total: all.total, completed: all.completed },
+      partitions: [...partitions.values()],
+    };
+  }
+
+  #partitionOf({ partition }: Chunk): PartitionTally | undefined {
+    return partition === undefined ? undefined : this.#partitions.get(partition);
+  }
+}
+
+/** A dataset is as far along as the slowest of its feeds that is still going. */
+export function datasetMetrics(
+  feeds: readonly FeedProgress[],
+  loadedEarlier: (id: string) => boolean,
+): DatasetMetrics {
+  const going = feeds.filter((each) => !each.failure && !each.complete);
+  const slowest = (going.length > 0 ? going : feeds).reduce((a, b) => (b.advance < a.advance ? b : a));
+  const { dataset, reader, key } = slowest.feed;
+  const failure = feeds.find((each) => each.failure)?.failure;
+  const { status } = slowest;
+  const work: WorkStatus =
+    status === 'IL_COMPLETED' ? 'completed' : status === 'IL_INPROGRESS' ? 'in-progress' : 'pending';
+  return {
+    id: key.dataset,
+    reader: reader.node.id,
+    name: dataset.name,
+    kind: dataset.kind,
+    ...(dataset.query === undefined ? {} : { query: dataset.query }),
+    targets: [...new Set(feeds.map(({ feed }) => feed.table.target.name))],
+    status,
+    work: failure ? 'failed' : work,
+    ...(failure ? { failure } : {}),
+    loadedEarlier: feeds.every(({ feed }) => feed.action === 'done' && loadedEarlier(feed.id)),
+    estimatedRows: dataset.estimatedRows,
+    skippedRows: feeds.reduce((sum, each) => sum + each.skipped, 0),
+    ...slowest.view(),
+  };
+}

@@ -1,0 +1,165 @@
+// Decides, for each table, what earlier runs have left and whether it has to be cleared.
+import {
+  error,
+  type FeedRecord,
+  hasEveryReceipt,
+  type RestartBehaviour,
+  rowsLanded,
+  type TableDesign,
+  warning,
+} from '@headrace/core';
+import { digest } from '../digest.ts';
+import { atNode } from '../nodes.ts';
+import {
+  type Assessed,
+  type Clearing,
+  type FeedDraft,
+  type PlanScope,
+  placeOf,
+  type TableDraft,
+} from './model.ts';
+
+export function designFingerprint({ columns }: TableDesign): string {
+  return digest(columns.map(({ name, type, nullable }) => [name, type.name, nullable]));
+}
+
+export function countRows(table: Assessed, scope: PlanScope): Promise<number> {
+  return atNode(
+    table.writer,
+    scope.sessions.target(table.writer).countRows(table.target.parts, table.staged),
+  );
+}
+
+export function isUnfinished(record: FeedRecord | undefined): record is FeedRecord {
+  return record !== undefined && !hasEveryReceipt(record);
+}
+
+export function hasLanded(record: FeedRecord): boolean {
+  return Object.keys(record.receipts).length > 0;
+}
+
+/** Within one run nothing was interrupted, so no row may be repeated and no untouched table cleared. */
+export function behaviourOf({ reader, earlier }: FeedDraft, scope: PlanScope): RestartBehaviour {
+  const { restart } = reader.options;
+  const harmless = restart !== 'keepTargetTableData' && earlier && hasLanded(earlier);
+  return scope.replanning && !harmless ? 'resume' : restart;
+}
+
+/** The writers' OnExistingData, which must agree. */
+export function onExistingOf(table: TableDraft): NonNullable<FeedDraft['writer']['options']['onExisting']>[] {
+  return [...new Set(table.feeds.flatMap((feed) => feed.writer.options.onExisting ?? []))];
+}
+
+function forNewLoad(table: Assessed, scope: PlanScope): Clearing | null {
+  const [onExisting] = onExistingOf(table);
+  const { name } = table.target;
+  const at = placeOf(table, 'OnExistingData');
+  if (!table.current) return null;
+  if (onExisting === 'replace' || (onExisting === 'truncate' && table.current.hasRows)) {
+    return { how: onExisting, why: `OnExistingData is ${onExisting}`, leave: 'chosen' };
+  }
+  if (!table.current.hasRows) return null;
+  if (onExisting === 'fail') {
+    scope.report(
+      error(
+        'table-not-empty',
+        `${name} already has rows.`,
+        'Empty it, or set OnExistingData to append, truncate or replace.',
+        at,
+      ),
+    );
+  } else if (!onExisting && table.records.some((record) => record.flow === scope.flowKey)) {
+    const message = `${name} still has rows from an earlier load by this flow, and a new load would repeat them.`;
+    scope.report(
+      error('loaded-before', message, "Set the writer's OnExistingData to truncate, replace or append.", at),
+    );
+  }
+  return null;
+}
+
+/** An edit that makes rows already loaded wrong, or the table that this load created. */
+function forEdits(table: Assessed): Clearing | null {
+  const stale = table.mine.filter(
+    (record) => table.feeds.find((feed) => feed.earlier === record)?.fingerprint !== record.fingerprint,
+  );
+  const created = table.mine[0]?.terms.created;
+  const reshaped = stale.length > 0 && created && table.design && created !== designFingerprint(table.design);
+  const [culprit] = reshaped ? stale : stale.filter((record) => rowsLanded([record]) > 0);
+  if (!culprit) return null;
+  const [onExisting] = onExistingOf(table);
+  const name = culprit.dataset.slice(culprit.dataset.indexOf('/') + 1);
+  const gone = !table.feeds.some((feed) => feed.earlier === culprit);
+  return {
+    how: reshaped || onExisting === 'replace' ? 'replace' : 'truncate',
+    why: gone
+      ? `it holds rows of ${name}, whose reader or writer no longer feeds it`
+      : `${name} or its mapping has changed since it was loaded`,
+    leave: onExisting === 'truncate' || onExisting === 'replace' ? 'chosen' : 'ask',
+  };
+}
+
+async function forInterruption(table: Assessed, scope: PlanScope): Promise<Clearing | null> {
+  const unfinished = table.feeds.filter((feed) => isUnfinished(feed.earlier));
+  const behaviours = unfinished.map((feed) => behaviourOf(feed, scope));
+  if (behaviours.includes('replaceTargetTable') || behaviours.includes('truncateTargetTable')) {
+    const how = behaviours.includes('replaceTargetTable') ? 'replace' : 'truncate';
+    return {
+      how,
+      why: `its load was interrupted and the restart behaviour is ${how}TargetTable`,
+      leave: 'chosen',
+    };
+  }
+  const [onExisting] = onExistingOf(table);
+  const reload = (why: string): Clearing => ({
+    how: onExisting === 'replace' ? 'replace' : 'truncate',
+    why,
+    leave: onExisting === 'truncate' || onExisting === 'replace' ? 'chosen' : 'own',
+  });
+  const resumed = unfinished.filter((feed) => behaviourOf(feed, scope) === 'resume');
+  for (const { earlier, dataset } of resumed) {
+    if (!earlier || !hasLanded(earlier)) continue;
+    if (!earlier.split.resumable)
+      return reload(`${dataset.name} was being read by block ranges, which do not outlast their snapshot`);
+    if (earlier.layout !== dataset.layout && earlier.split.chunks.some((chunk) => chunk.partition)) {
+      return reload(`the partitions of ${dataset.name} have changed`);
+    }
+  }
+  // A merge can be repeated. Otherwise, without receipts, only a count shows that nothing half-done is there.
+  if (table.keepsReceipts || resumed.every((feed) => feed.writer.options.keyFirst === 'required'))
+    return null;
+  const expected = (table.mine[0]?.terms.rowsBefore ?? 0) + rowsLanded(table.mine);
+  return (await countRows(table, scope)) === expected
+    ? null
+    : reload('its load was interrupted and it keeps no receipts');
+}
+
+export async function assess(draft: TableDraft, scope: PlanScope): Promise<Assessed> {
+  const { target, mine } = draft;
+  const staged = target.stage !== null && mine.some((record) => record.terms.staged);
+  const current = staged ? target.stage : target.shape;
+  const dropped = !current || (!staged && mine.some((record) => record.terms.staged));
+  const emptied = !dropped && !current.hasRows && rowsLanded(mine) > 0;
+  const table: Assessed = {
+    ...draft,
+    current,
+    staged,
+    begun: mine.length > 0 && !dropped && !emptied,
+    clearing: null,
+  };
+
+  const choices = onExistingOf(table);
+  if (choices.length > 1) {
+    const message = `The writers of ${target.name} disagree on OnExistingData: ${choices.join(' and ')}.`;
+    scope.report(
+      error('writers-disagree', message, 'Give them the same value.', placeOf(table, 'OnExistingData')),
+    );
+  }
+  if ((dropped || emptied) && rowsLanded(mine) > 0) {
+    const message = `${target.name} has been ${dropped ? 'dropped' : 'emptied'} since rows were loaded into it, so it is loaded again.`;
+    scope.report(warning('table-reset', message, undefined, placeOf(table)));
+  }
+  if (table.begun) table.clearing = forEdits(table) ?? (await forInterruption(table, scope));
+  else if (emptied) table.clearing = forEdits(table);
+  else table.clearing = forNewLoad(table, scope);
+  return table;
+}

@@ -1,0 +1,120 @@
+// Checks that each clearing is possible and allowed. Rows that we did not write are never destroyed unasked.
+import { type Consent, counted, error, placed, rowsLanded, warning } from '@headrace/core';
+import { digest } from '../digest.ts';
+import { countRows, onExistingOf } from './assess.ts';
+import { type Assessed, type Clearing, type PlanScope, placeOf } from './model.ts';
+
+/** Each table under its own id and those of its partitions. */
+export function byMember<Each extends Assessed>(tables: readonly Each[]): Map<string, Each> {
+  const members = tables.flatMap((table) =>
+    (table.target.shape?.members ?? []).map((id) => [id, table] as const),
+  );
+  return new Map([...members, ...tables.map((table) => [table.target.id, table] as const)]);
+}
+
+export function referrersOf(table: Assessed): { id: string; name: string }[] {
+  return table.staged ? [] : (table.current?.referrers ?? []);
+}
+
+/** A table cannot be emptied without those that refer to it, and it takes its partitions along. */
+function spread(tables: readonly Assessed[], scope: PlanScope): void {
+  const members = byMember(tables);
+  const queue = tables.filter((table) => table.clearing);
+  for (const table of queue) {
+    const { name } = table.target;
+    const { how, leave, why } = table.clearing as Clearing;
+    for (const referrer of referrersOf(table)) {
+      const child = members.get(referrer.id);
+      const keepsKey = how === 'replace' && child && child.clearing?.how !== how && !chose(child, how);
+      if (!child || keepsKey) {
+        const message = `${name} must be ${how === 'replace' ? 'made anew' : 'emptied'} because ${why}, but ${referrer.name} refers to it.`;
+        const remedy = child
+          ? 'Truncate instead, or drop that foreign key.'
+          : `Load ${referrer.name} in this flow too, or drop its foreign key.`;
+        scope.report(error('referred-to', message, remedy, placeOf(table, 'OnExistingData')));
+      } else if (!child.clearing || (how === 'replace' && child.clearing.how !== how)) {
+        const inherited = leave === 'own' ? 'own' : 'ask';
+        child.clearing = {
+          how,
+          why: `it refers to ${name}, which is cleared`,
+          leave: chose(child, how) || chose(child, 'replace') ? 'chosen' : inherited,
+        };
+        queue.push(child);
+      }
+    }
+  }
+  for (const table of tables) {
+    const whole = table.current?.ancestors
+      .map((id) => members.get(id))
+      .find((each) => each && each !== table);
+    if (!whole) continue;
+    const message = `${table.target.name} is a partition of ${whole.target.name}, and the flow writes to both.`;
+    scope.report(error('overlapping-targets', message, `Map both to ${whole.target.name}.`, placeOf(table)));
+  }
+}
+
+function chose(table: Assessed, how: Clearing['how']): boolean {
+  return (
+    onExistingOf(table).includes(how) ||
+    (table.begun && table.feeds.some((feed) => feed.reader.options.restart === `${how}TargetTable`))
+  );
+}
+
+async function holdsOnlyOurRows(table: Assessed, scope: PlanScope): Promise<boolean> {
+  if (!table.begun || !table.mine.every((record) => record.terms.owned)) return false;
+  return !table.keepsReceipts || (await countRows(table, scope)) <= rowsLanded(table.mine);
+}
+
+/** Reports what stands in the way, and returns what the user has to agree to. */
+export async function settleClearings(tables: readonly Assessed[], scope: PlanScope): Promise<Consent[]> {
+  spread(tables, scope);
+  const consents: Consent[] = [];
+  for (const table of tables) {
+    if (!table.clearing) continue;
+    const { how, why, leave } = table.clearing;
+    const { name, shape } = table.target;
+    const at = placeOf(table, 'OnExistingData');
+    const obstacle = shape?.obstacles[table.staged ? 'replace' : how];
+    if (how === 'replace' && !table.design) {
+      scope.report(
+        error(
+          'replace-needs-create-schema',
+          `${name} is to be made anew, which needs CreateSchema.`,
+          "Set the reader's CreateSchema to true, or truncate instead.",
+          at,
+        ),
+      );
+    } else if (obstacle) scope.report(placed(obstacle, at));
+    if (!table.current?.hasRows) continue;
+    if (leave !== 'chosen' && !(await holdsOnlyOurRows(table, scope))) {
+      const message = `${name} must be cleared because ${why}, but it holds rows that this load did not write.`;
+      scope.report(
+        error(
+          'foreign-rows',
+          message,
+          "Empty it yourself, or set the writer's OnExistingData to truncate.",
+          at,
+        ),
+      );
+    } else if (leave === 'ask') {
+      const rows = counted(rowsLanded(table.mine), 'row');
+      const message = `${name} must be ${how === 'replace' ? 'made anew' : 'emptied'} because ${why}. The ${rows} that this flow loaded into it will be deleted, and it will be loaded again.`;
+      consents.push({
+        id: digest(['clear', table.target.lastingId, why]),
+        kind: 'clear',
+        tables: [name],
+        message,
+      });
+    } else if (table.begun) {
+      scope.report(
+        warning(
+          'table-reloaded',
+          `${name} is cleared and loaded again because ${why}.`,
+          undefined,
+          placeOf(table),
+        ),
+      );
+    }
+  }
+  return consents;
+}

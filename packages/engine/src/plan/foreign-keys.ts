@@ -1,0 +1,82 @@
+import { type Consent, error, type ForeignKey } from '@headrace/core';
+import { digest } from '../digest.ts';
+import { byMember } from './clearing.ts';
+import { components } from './components.ts';
+import { type PlanScope, placeOf, type Route, type Table } from './model.ts';
+
+interface Reference extends ForeignKey {
+  to: Table;
+}
+
+/**
+ * Sets each table's place in the order of loading. Tables that refer to each other load in one
+ * transaction where their keys can wait for its end; otherwise the keys are dropped, with consent.
+ */
+export function orderByForeignKeys(
+  tables: readonly Table[],
+  pendingFeeds: (table: Table) => Route[],
+  scope: PlanScope,
+): Consent[] {
+  const loading = tables.filter((table) => pendingFeeds(table).length > 0);
+  const members = byMember(loading);
+  const partitions = Map.groupBy(
+    loading.flatMap((table) => (table.current?.ancestors ?? []).map((id) => ({ id, table }))),
+    ({ id }) => id,
+  );
+  const resolve = (keys: readonly ForeignKey[]): Reference[] =>
+    keys.flatMap((key) =>
+      [members.get(key.parent) ?? [], (partitions.get(key.parent) ?? []).map(({ table }) => table)]
+        .flat()
+        .map((to) => ({ ...key, to })),
+    );
+  const kept = (table: Table): boolean => table.action === 'none' || table.action === 'truncate';
+  const references = new Map(
+    loading.map((table) => [table, resolve(kept(table) ? (table.current?.foreignKeys ?? []) : [])]),
+  );
+  const from = (table: Table): Reference[] => references.get(table) ?? [];
+
+  const consents: Consent[] = [];
+  for (const cycle of components(loading, (table) => from(table).map(({ to }) => to))) {
+    const inner = (table: Table): Reference[] => from(table).filter(({ to }) => cycle.includes(to));
+    for (const table of cycle) {
+      table.parents = from(table)
+        .map(({ to }) => to)
+        .filter((to) => !cycle.includes(to));
+      table.awaited = resolve(table.target.suspended).map(({ to }) => to);
+    }
+    if (cycle.every((table) => inner(table).length === 0)) continue;
+
+    // Keys are checked when a statement ends, so a table that one statement fills may refer to itself.
+    const oneStatement = (table: Table): boolean =>
+      pendingFeeds(table).length === 1 && !pendingFeeds(table).some((feed) => feed.writer.options.skipsRows);
+    const strict = (table: Table): Table[] =>
+      inner(table)
+        .filter(({ to, deferrable }) => !deferrable && !(to === table && oneStatement(table)))
+        .map(({ to }) => to);
+    const order = components(cycle, strict);
+    const writers = new Set(cycle.flatMap((table) => pendingFeeds(table).map((feed) => feed.writer)));
+    if (
+      writers.size === 1 &&
+      order.length === cycle.length &&
+      cycle.every((table) => !strict(table).includes(table))
+    ) {
+      for (const table of cycle) table.together = order.flat();
+      continue;
+    }
+
+    const names = cycle.map((table) => table.target.name);
+    const keys = cycle.flatMap((table) => inner(table).map(({ name }) => name)).join(', ');
+    const situation = `No order of loading ${names.join(', ')} satisfies the foreign keys ${keys}.`;
+    for (const table of cycle) {
+      table.suspend = inner(table).map(({ name }) => name);
+      table.awaited.push(...inner(table).map(({ to }) => to));
+      if (!table.keepsReceipts)
+        scope.report(
+          error('key-cycle', situation, 'Make them DEFERRABLE, or drop them for the load.', placeOf(table)),
+        );
+    }
+    const message = `${situation} They will be recorded in the target, dropped, and restored when the rows are in.`;
+    consents.push({ id: digest(['keys', names, keys]), kind: 'drop-foreign-keys', tables: names, message });
+  }
+  return consents;
+}

@@ -1,0 +1,146 @@
+import {
+  error,
+  type FeedRecord,
+  type ProgressStore,
+  placed,
+  type TargetTable,
+  toProblem,
+  warning,
+} from '@headrace/core';
+import { digest } from '../digest.ts';
+import { readLedger } from '../ledger.ts';
+import { atNode } from '../nodes.ts';
+import { designFor } from './match-columns.ts';
+import type { FeedDraft, PlanScope, Route, TableDraft } from './model.ts';
+import { tableRequest } from './routes.ts';
+
+export interface Located extends Route {
+  target: TargetTable;
+  /** What our own store holds for the table. */
+  ledger: FeedRecord[];
+}
+
+/** Asks each writer's database about the tables that its routes lead to. Keeps the routes' order. */
+export async function locateRoutes(
+  routes: Route[],
+  scope: Omit<PlanScope, 'loadId'>,
+  progress: ProgressStore,
+): Promise<Located[]> {
+  const found = new Map<Route, Located>();
+  for (const [writer, own] of Map.groupBy(routes, (route) => route.writer)) {
+    const answers = await atNode(writer, scope.sessions.target(writer).locate(own.map(tableRequest)));
+    for (const [index, route] of own.entries()) {
+      const target = answers[index];
+      if (target && 'severity' in target)
+        scope.report(placed(target, { node: writer.node.id, property: 'Tables' }));
+      else if (target) found.set(route, { ...route, target, ledger: await readLedger(progress, target) });
+    }
+  }
+  return routes.flatMap((route) => found.get(route) ?? []);
+}
+
+function draftFeed({ reader, dataset, writer, entry, target }: Located, mine: FeedRecord[]): FeedDraft {
+  const key = {
+    writer: writer.node.name.toLowerCase(),
+    dataset: `${reader.node.name.toLowerCase()}/${dataset.name}`,
+  };
+  const columns = dataset.columns.map(({ name, type }) => [name, type.name]);
+  const columnMap = (entry?.columnMap ?? []).map(({ target: name, value }) => [
+    name.pieces,
+    value.kind,
+    value.kind === 'column' ? value.name.pieces : value.kind === 'literal' ? value.text : value.key,
+  ]);
+  return {
+    reader,
+    dataset,
+    writer,
+    entry,
+    key,
+    id: JSON.stringify([key.writer, key.dataset, target.name]),
+    fingerprint: digest([dataset.definition, columns, columnMap]),
+    earlier: mine.find((record) => record.writer === key.writer && record.dataset === key.dataset),
+  };
+}
+
+function draftTable(first: Located, located: Located[], scope: PlanScope): TableDraft | undefined {
+  const { writer, ledger } = first;
+  const target = located.find((each) => each.target.keepsReceipts)?.target ?? first.target;
+  const at = { node: writer.node.id, property: 'Tables', table: target.name };
+  const records = [...target.records, ...ledger];
+  const mine = records.filter((record) => record.loadId === scope.loadId);
+  // A load stays with the way of recording that it began with.
+  const keepsReceipts =
+    located.every((each) => each.target.keepsReceipts) &&
+    !ledger.some((record) => record.loadId === scope.loadId);
+  const feeds = located.map((each) => draftFeed(each, mine));
+  const repeated = [...Map.groupBy(feeds, (feed) => feed.id).values()].find((same) => same.length > 1)?.[0];
+  if (repeated) {
+    scope.report(
+      error(
+        'mapped-twice',
+        `${repeated.dataset.name} is mapped to ${target.name} twice.`,
+        'Remove one of the mappings.',
+        at,
+      ),
+    );
+    return undefined;
+  }
+  const model = feeds.find((feed) => feed.reader.options.createSchema);
+  if (!target.shape && !model) {
+    const remedy = `${target.lookalike ? `Did you mean ${target.lookalike}? Otherwise create` : 'Create'} it, or set the reader's CreateSchema to true.`;
+    const skipped = located.every((each) => each.writer.options.skipMissing);
+    const names = feeds.map((feed) => feed.dataset.name).join(', ');
+    scope.report(
+      skipped
+        ? warning(
+            'table-skipped',
+            `${names} is skipped, since the target has no table ${target.name}.`,
+            remedy,
+            at,
+          )
+        : error('table-missing', `The target has no table ${target.name} for ${names}.`, remedy, at),
+    );
+    return undefined;
+  }
+  let design = null;
+  try {
+    design = model ? designFor(model, target.name, scope.sessions.target(writer).textType) : null;
+  } catch (thrown) {
+    // An existing table's own columns may make sense of the mapping, and are checked later.
+    if (!target.shape || writer.options.onExisting === 'replace') {
+      scope.report(toProblem(thrown, at));
+      return undefined;
+    }
+  }
+  return { target, writer, feeds, keepsReceipts, records, mine, design };
+}
+
+/** Groups routes by the physical table that they end in, whichever writer they pass through. */
+export function gatherTables(located: Located[], scope: PlanScope): TableDraft[] {
+  const read = new Set(
+    scope.flow.readers.flatMap((reader) =>
+      scope.sessions.source(reader).datasets.map((dataset) => dataset.tableId),
+    ),
+  );
+  return [...Map.groupBy(located, (each) => each.target.id).values()].flatMap((group) => {
+    const [first] = group as [Located];
+    const { target, writer } = first;
+    if (
+      ![target.id, ...(target.shape?.members ?? []), ...(target.shape?.ancestors ?? [])].some((id) =>
+        read.has(id),
+      )
+    ) {
+      return draftTable(first, group, scope) ?? [];
+    }
+    const message = `${target.name} is both read and written by this flow.`;
+    const remedy = "Map it to another table, or correct the writer's URL.";
+    scope.report(
+      error('source-is-target', message, remedy, {
+        node: writer.node.id,
+        property: 'Tables',
+        table: target.name,
+      }),
+    );
+    return [];
+  });
+}

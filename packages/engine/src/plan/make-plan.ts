@@ -1,0 +1,121 @@
+import {
+  type Consistency,
+  type FeedRecord,
+  hasErrors,
+  hasEveryReceipt,
+  type Problem,
+  type ProgressStore,
+  placed,
+  toProblem,
+} from '@headrace/core';
+import { assess } from './assess.ts';
+import { settleClearings } from './clearing.ts';
+import { orderByForeignKeys } from './foreign-keys.ts';
+import { gatherTables, type Located, locateRoutes } from './gather-tables.ts';
+import { type Mapping, mapFeed } from './map-feed.ts';
+import type { Assessed, Feed, FeedDraft, Plan, PlanScope, Table } from './model.ts';
+import { findRoutes } from './routes.ts';
+import { feedActionOf, newRecord, type Splits, settleTable } from './settle-table.ts';
+
+export interface PlanRequest extends Omit<PlanScope, 'report'> {
+  progress: ProgressStore;
+  /** Our store knows of no load, so go on with the flow's latest in the targets if there is one. */
+  adopt: boolean;
+}
+
+function latestLoad(located: readonly Located[], flowKey: string): string | undefined {
+  const records = located.flatMap(({ target }) => target.records).filter((record) => record.flow === flowKey);
+  return records.reduce<FeedRecord | undefined>(
+    (latest, each) => (latest && latest.plannedAt >= each.plannedAt ? latest : each),
+    undefined,
+  )?.loadId;
+}
+
+function consistencyOf(feeds: readonly Feed[], scope: PlanScope): Consistency {
+  const { readers } = scope.flow;
+  if (readers.some((reader) => scope.sessions.source(reader).snapshot === null)) {
+    return {
+      level: 'chunk',
+      description: 'Each chunk is read at its own point in time, since ConsistentSnapshot is off.',
+    };
+  }
+  const passes = new Set(feeds.map(({ record }) => record.readIn));
+  if (passes.size > 1 || passes.has(null)) {
+    return {
+      level: 'resumed',
+      description:
+        'The load spans several snapshots, so tables and chunks differ in time. Every row whose key and partition stayed the same arrives once.',
+    };
+  }
+  const description =
+    readers.length > 1
+      ? "Each reader's threads read one point in time."
+      : 'All threads read one point in time.';
+  return { level: 'snapshot', description };
+}
+
+/**
+ * Finds out what a run has to do. It writes nothing. The plan is null when a problem is an error;
+ * a database that fails on the way throws a ProblemError instead.
+ */
+export async function makePlan(request: PlanRequest): Promise<{ plan: Plan | null; problems: Problem[] }> {
+  const { flow, sessions } = request;
+  const problems = flow.readers.flatMap((reader) =>
+    sessions.source(reader).problems.map((problem) => placed(problem, { node: reader.node.id })),
+  );
+  const scope: PlanScope = { ...request, report: (problem) => problems.push(problem) };
+  const located = await locateRoutes(findRoutes(scope), scope, request.progress);
+  if (request.adopt) scope.loadId = latestLoad(located, scope.flowKey) ?? scope.loadId;
+
+  const assessed: Assessed[] = [];
+  for (const draft of gatherTables(located, scope)) assessed.push(await assess(draft, scope));
+  const consents = await settleClearings(assessed, scope);
+
+  const drafts = new Map<Table, (FeedDraft & Mapping & Pick<Feed, 'action'>)[]>();
+  for (const each of assessed) {
+    const table = await settleTable(each, scope);
+    const mapped = each.feeds.flatMap((feed) => {
+      const action = feedActionOf(feed, each, scope);
+      // What is already loaded is not judged again.
+      const own = action === 'done' ? { ...scope, report: () => {} } : scope;
+      try {
+        return { ...feed, action, ...mapFeed(feed, table, own) };
+      } catch (thrown) {
+        own.report(
+          toProblem(thrown, { node: feed.writer.node.id, property: 'Tables', table: table.target.name }),
+        );
+        return { ...feed, action, columns: [], rowKey: [], format: 'text' as const, pathReason: undefined };
+      }
+    });
+    drafts.set(table, mapped);
+  }
+  const tables = [...drafts.keys()];
+  consents.push(
+    ...orderByForeignKeys(
+      tables,
+      (table) => (drafts.get(table) ?? []).filter((feed) => feed.action !== 'done'),
+      scope,
+    ),
+  );
+  if (hasErrors(problems)) return { plan: null, problems };
+
+  const splits: Splits = new Map();
+  for (const [table, mapped] of drafts) {
+    for (const feed of mapped) {
+      const kept = feed.action === 'resume' || feed.action === 'done' ? feed.earlier : undefined;
+      const record = kept && { ...kept, readIn: hasEveryReceipt(kept) ? kept.readIn : null };
+      table.feeds.push({ ...feed, table, record: record ?? (await newRecord(feed, table, splits, scope)) });
+    }
+  }
+  const byDataset = Map.groupBy(
+    tables.flatMap((table) => table.feeds),
+    (feed) => feed.dataset,
+  );
+  const feeds = flow.readers.flatMap((reader) =>
+    sessions.source(reader).datasets.flatMap((dataset) => byDataset.get(dataset) ?? []),
+  );
+  return {
+    plan: { flow, loadId: scope.loadId, feeds, tables, consents, consistency: consistencyOf(feeds, scope) },
+    problems,
+  };
+}

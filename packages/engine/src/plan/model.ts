@@ -1,0 +1,133 @@
+import type {
+  BatchFormat,
+  Column,
+  Consent,
+  Consistency,
+  Dataset,
+  FeedRecord,
+  FeedReport,
+  MappingEntry,
+  Place,
+  Preparation,
+  Problem,
+  TableDesign,
+  TableShape,
+  TableTerms,
+  TargetTable,
+} from '@headrace/core';
+import type { Flow, Reader, Writer } from '../nodes.ts';
+import type { Sessions } from '../sessions.ts';
+import type { Constant } from './constants.ts';
+
+/** A dataset on its way to a writer, and the mapping entry that sent it there. */
+export interface Route {
+  reader: Reader;
+  dataset: Dataset;
+  writer: Writer;
+  entry: MappingEntry | undefined;
+}
+
+/** What a feed is, before anything is decided about it. */
+export interface FeedDraft extends Route {
+  id: string;
+  /** As receipts name it. */
+  key: { writer: string; dataset: string };
+  fingerprint: string;
+  /** Its record from an earlier run of this load. */
+  earlier: FeedRecord | undefined;
+}
+
+export interface Clearing {
+  how: 'truncate' | 'replace';
+  /** Completes "... must be cleared because". */
+  why: string;
+  /** `chosen`: a property says so. `ask`: only with consent. `own`: at once, if the rows are this load's. */
+  leave: 'chosen' | 'ask' | 'own';
+}
+
+/** One physical table with all that feeds it. */
+export interface TableDraft {
+  target: TargetTable;
+  /** The first that feeds it, which prepares and finishes it. */
+  writer: Writer;
+  feeds: FeedDraft[];
+  keepsReceipts: boolean;
+  /** Of every load. */
+  records: FeedRecord[];
+  /** Of this load. */
+  mine: FeedRecord[];
+  /** Null unless a feeding reader has CreateSchema. */
+  design: TableDesign | null;
+}
+
+/** Where a table stands, and what must happen to it before rows arrive. */
+export interface Assessed extends TableDraft {
+  /** The table that rows go into: its stage, during a replacement. */
+  current: TableShape | null;
+  staged: boolean;
+  /** Whether this load's records describe the table as it is. */
+  begun: boolean;
+  clearing: Clearing | null;
+}
+
+export interface ColumnPlan {
+  target: Column;
+  value: { column: Column } | Constant;
+  lossy: string | undefined;
+}
+
+export interface Feed extends FeedDraft {
+  table: Table;
+  action: FeedReport['action'];
+  /** In the order of the cells: source columns, then constants. */
+  columns: ColumnPlan[];
+  rowKey: string[];
+  format: BatchFormat;
+  pathReason: string | undefined;
+  /** Gains a receipt as each chunk lands. */
+  record: FeedRecord;
+}
+
+export interface Table extends Assessed {
+  action: Preparation['action'];
+  terms: TableTerms;
+  feeds: Feed[];
+  /** Tables that must be finished before its rows arrive. */
+  parents: Table[];
+  /** Tables that refer to each other and load in one transaction, in this order. Empty for most. */
+  together: Table[];
+  /** Foreign keys to drop for the load. */
+  suspend: string[];
+  /** Tables whose rows must be in before its dropped foreign keys are restored. */
+  awaited: Table[];
+}
+
+export interface Plan {
+  flow: Flow;
+  loadId: string;
+  /** In the order in which readers list their datasets. */
+  feeds: Feed[];
+  tables: Table[];
+  consents: Consent[];
+  consistency: Consistency;
+}
+
+export interface PlanScope {
+  flow: Flow;
+  flowKey: string;
+  loadId: string;
+  /** Names this planning and the reading that follows it. */
+  pass: string;
+  sessions: Sessions;
+  /** This run has planned before, so what is unfinished was not interrupted by the user's standards. */
+  replanning: boolean;
+  report(problem: Problem): void;
+}
+
+export function placeOf(table: TableDraft, property = 'Tables'): Place {
+  return { node: table.writer.node.id, property, table: table.target.name };
+}
+
+export function isPending(feed: Feed): boolean {
+  return feed.action !== 'done';
+}

@@ -1,0 +1,127 @@
+import type { Chunk, Schedule, Stage, Unit } from '@headrace/core';
+import { columnsRead } from './map-feed.ts';
+import { type Feed, isPending, type Plan, type Table } from './model.ts';
+
+/** One read of a chunk, and the feeds that it is written to. */
+export interface Move {
+  chunk: Chunk;
+  feeds: Feed[];
+}
+
+/** Several moves share one transaction in the target. */
+export type Work = { moves: Move[] } | { finish: Table };
+
+/** The readers' order, except that parents come before the tables that refer to them. */
+export function inLoadingOrder(plan: Plan): Feed[] {
+  const ordered = new Set<Feed>();
+  const entered = new Set<Table>();
+  function add(feed: Feed): void {
+    if (!entered.has(feed.table)) {
+      entered.add(feed.table);
+      for (const parent of parentsOf(feed.table)) parent.feeds.forEach(add);
+    }
+    ordered.add(feed);
+  }
+  plan.feeds.forEach(add);
+  return [...ordered];
+}
+
+function parentsOf(table: Table): Table[] {
+  return [table, ...table.together].flatMap((each) => each.parents);
+}
+
+function unread(feed: Feed): Chunk[] {
+  return feed.record.split.chunks.filter((chunk) => !(chunk.id in feed.record.receipts));
+}
+
+/**
+ * Feeds share a read when they want the same bytes and cannot wait on each other: they go through
+ * different writers into different tables, which no foreign key holds back.
+ */
+function sharesRead(a: Feed, b: Feed): boolean {
+  const wanted = (feed: Feed): string =>
+    JSON.stringify([feed.format, columnsRead(feed).map(({ name }) => name), feed.record.split.chunks]);
+  const free = ({ table }: Feed): boolean => table.parents.length === 0 && table.together.length === 0;
+  return a.writer !== b.writer && a.table !== b.table && free(a) && free(b) && wanted(a) === wanted(b);
+}
+
+function groupFeeds(feeds: readonly Feed[]): Feed[][] {
+  const groups: Feed[][] = [];
+  const byDataset = new Map<unknown, Feed[][]>();
+  const grouped = new Set<Table>();
+  for (const feed of feeds) {
+    const { together } = feed.table;
+    if (together.length > 0) {
+      if (!grouped.has(feed.table)) groups.push(together.flatMap((table) => table.feeds.filter(isPending)));
+      for (const table of together) grouped.add(table);
+      continue;
+    }
+    const candidates = byDataset.get(feed.dataset) ?? [];
+    const group = candidates.find((members) => members.every((member) => sharesRead(member, feed))) ?? [];
+    if (group.push(feed) > 1) continue;
+    groups.push(group);
+    byDataset.set(feed.dataset, [...candidates, group]);
+  }
+  return groups;
+}
+
+function unitsOf(feeds: Feed[]): Unit<Work>[] {
+  const [first] = feeds as [Feed];
+  const unit = (moves: Move[]): Unit<Work> => ({
+    work: { moves },
+    feeds: [...new Set(moves.flatMap((move) => move.feeds.map(({ id }) => id)))],
+  });
+  if (first.table.together.length > 0)
+    return [unit(feeds.flatMap((feed) => unread(feed).map((chunk) => ({ chunk, feeds: [feed] }))))];
+  return first.record.split.chunks.map((chunk) =>
+    unit([{ chunk, feeds: feeds.filter((feed) => !(chunk.id in feed.record.receipts)) }]),
+  );
+}
+
+function needing(tables: readonly Table[]): Stage<Work>['needs'] {
+  return tables.flatMap((table) =>
+    table.feeds.map((feed) => ({ feed: feed.id, name: `${feed.dataset.name} in ${table.target.name}` })),
+  );
+}
+
+export function scheduleOf(plan: Plan, failed: string[]): Schedule<Work> {
+  const groups = groupFeeds(inLoadingOrder(plan).filter(isPending));
+  const stageOf = new Map(groups.flatMap((feeds, index) => feeds.map((feed) => [feed, index] as const)));
+  const movesInto = (table: Table): number[] => table.feeds.flatMap((feed) => stageOf.get(feed) ?? []);
+  // A table's finishing step follows its last move, so that it takes the next free thread.
+  const finishing = Map.groupBy(plan.tables, (table) =>
+    movesInto(table).reduce((last, index) => Math.max(last, index), -1),
+  );
+
+  const stages = groups.flatMap((feeds, index): Stage<Work>[] => {
+    const parents = [...new Set(feeds.flatMap((feed) => feed.table.parents))];
+    const move: Stage<Work> = {
+      id: `move ${index}`,
+      units: unitsOf(feeds),
+      after: parents.map((table) => `finish ${table.target.id}`),
+      needs: needing([...parents, ...(feeds[0]?.table.together ?? [])]),
+      nodes: [...new Set(feeds.flatMap((feed) => [feed.reader.node.id, feed.writer.node.id]))],
+    };
+    const finishes = (finishing.get(index) ?? []).map((table) => ({
+      id: `finish ${table.target.id}`,
+      units: [{ work: { finish: table }, feeds: table.feeds.filter(isPending).map(({ id }) => id) }],
+      after: [table, ...table.awaited].flatMap(movesInto).map((each) => `move ${each}`),
+      needs: needing([table, ...table.awaited]),
+      nodes: [table.writer.node.id],
+    }));
+    return [move, ...finishes];
+  });
+
+  const { readers, writers, threads } = plan.flow;
+  return {
+    threads,
+    limits: Object.fromEntries(
+      [...readers, ...writers].map(({ node, options }) => [node.id, options.threads ?? threads]),
+    ),
+    routes: Object.fromEntries(
+      plan.feeds.map((feed) => [feed.id, [feed.reader.node.id, feed.writer.node.id]]),
+    ),
+    failed,
+    stages,
+  };
+}

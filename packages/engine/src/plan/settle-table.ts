@@ -1,0 +1,148 @@
+// Turns an assessment into what will be done to the table and to each of its feeds.
+import {
+  type Dataset,
+  type FeedRecord,
+  type FeedReport,
+  hasEveryReceipt,
+  placed,
+  RECEIPT_FORMAT,
+  rowsLanded,
+  type Split,
+  type SplitFreedom,
+  type TableTerms,
+  warning,
+} from '@headrace/core';
+import { atNode } from '../nodes.ts';
+import { behaviourOf, countRows, designFingerprint, hasLanded } from './assess.ts';
+import { referrersOf } from './clearing.ts';
+import { type Assessed, type FeedDraft, type PlanScope, placeOf, type Table } from './model.ts';
+
+function actionOf(table: Assessed): Table['action'] {
+  const { current, clearing, staged } = table;
+  if (!current) return 'create';
+  if (!clearing) return 'none';
+  if (staged) return 'stage';
+  if (clearing.how === 'truncate') return 'truncate';
+  // The old rows stay readable until the new ones are complete, unless a foreign key ties the table to others.
+  const tied = referrersOf(table).length > 0 || current.foreignKeys.length > 0;
+  return current.hasRows && !table.begun && !tied ? 'stage' : 'replace';
+}
+
+export function feedActionOf(feed: FeedDraft, table: Assessed, scope: PlanScope): FeedReport['action'] {
+  const { earlier } = feed;
+  if (!earlier || !hasLanded(earlier)) return 'load';
+  if (!table.begun || table.clearing || earlier.fingerprint !== feed.fingerprint) return 'reload';
+  if (earlier.state === 'loaded') return 'done';
+  return hasEveryReceipt(earlier) || behaviourOf(feed, scope) === 'resume' ? 'resume' : 'reload';
+}
+
+export async function settleTable(table: Assessed, scope: PlanScope): Promise<Table> {
+  const { target, current, mine } = table;
+  const action = actionOf(table);
+  const made = action !== 'none' && action !== 'truncate';
+  const continued = table.begun && action === 'none';
+  const keyFirst = table.feeds.some((feed) => feed.writer.options.keyFirst !== 'no');
+  // A table whose first load was abandoned is still owed its key.
+  const keyOwed = made
+    ? !keyFirst
+    : current?.key.length === 0 &&
+      table.records.some(
+        ({ flow, terms }) =>
+          flow === scope.flowKey && terms.pendingKey.length > 0 && terms.staged === table.staged,
+      );
+
+  const repeated = table.feeds.filter(
+    (feed) =>
+      continued &&
+      feed.earlier?.state === 'loading' &&
+      !hasEveryReceipt(feed.earlier) &&
+      behaviourOf(feed, scope) === 'keepTargetTableData' &&
+      (rowsLanded([feed.earlier]) > 0 || !table.keepsReceipts),
+  );
+  for (const { dataset, reader } of repeated) {
+    const message = `${dataset.name} is read again from its start and appended, so rows may be in ${target.name} twice: this is at least once.`;
+    const at = { node: reader.node.id, property: 'RestartBehaviourOnILInterruption', table: target.name };
+    scope.report(warning('at-least-once', message, 'Use resume to have every row once.', at));
+  }
+
+  const empty = action !== 'none' || !current?.hasRows;
+  const terms: TableTerms = {
+    owned: empty || (continued && repeated.length === 0 && mine.every((record) => record.terms.owned)),
+    created: made && table.design ? designFingerprint(table.design) : (mine[0]?.terms.created ?? null),
+    staged: action === 'stage' || (table.staged && action === 'none'),
+    pendingKey: keyOwed ? (table.design?.key ?? []) : [],
+    rowsBefore:
+      empty || table.keepsReceipts
+        ? 0
+        : continued
+          ? (mine[0]?.terms.rowsBefore ?? 0)
+          : await countRows(table, scope),
+  };
+
+  const pending = table.feeds.filter((feed) => feedActionOf(feed, table, scope) !== 'done');
+  if (made && table.design) {
+    const problems = target.createObstacle
+      ? [target.createObstacle]
+      : await atNode(
+          table.writer,
+          scope.sessions.target(table.writer).checkDesign(target.parts, table.design),
+        );
+    for (const problem of problems) scope.report(placed(problem, placeOf(table)));
+  } else if (current?.obstacles.write && pending.length > 0)
+    scope.report(placed(current.obstacles.write, placeOf(table)));
+  if (!table.keepsReceipts && pending.length > 0) {
+    const message = `Receipts cannot be kept beside ${target.name}, so recovery is table-level: after an interruption the table is loaded again from its start.`;
+    scope.report(
+      warning(
+        'table-level-recovery',
+        message,
+        'Grant CREATE on its schema to resume from the last chunk.',
+        placeOf(table),
+      ),
+    );
+  }
+  return { ...table, action, terms, feeds: [], parents: [], together: [], suspend: [], awaited: [] };
+}
+
+function freedomOf(feed: FeedDraft, table: Table): SplitFreedom {
+  const { restart } = feed.reader.options;
+  const made = table.action !== 'none' && table.action !== 'truncate';
+  const possible = made || (!table.current?.obstacles.truncate && referrersOf(table).length === 0);
+  const allowed = table.terms.owned || restart === 'truncateTargetTable' || restart === 'replaceTargetTable';
+  if (table.together.length > 0) return 'whole';
+  if (possible && allowed) return 'any';
+  return table.keepsReceipts ? 'resumable' : 'whole';
+}
+
+/** Feeds of one dataset get the same chunks where they can, so that they can share a read. */
+export type Splits = Map<Dataset, Partial<Record<SplitFreedom, Split>>>;
+
+export async function newRecord(
+  feed: FeedDraft,
+  table: Table,
+  splits: Splits,
+  scope: PlanScope,
+): Promise<FeedRecord> {
+  const freedom = freedomOf(feed, table);
+  const known = splits.get(feed.dataset) ?? {};
+  splits.set(feed.dataset, known);
+  known[freedom] ??= await atNode(
+    feed.reader,
+    scope.sessions.source(feed.reader).split(feed.dataset, freedom),
+  );
+  return {
+    ...feed.key,
+    format: RECEIPT_FORMAT,
+    loadId: scope.loadId,
+    flow: scope.flowKey,
+    generation: 1 + table.records.reduce((highest, record) => Math.max(highest, record.generation), 0),
+    state: 'loading',
+    plannedAt: Date.now(),
+    fingerprint: feed.fingerprint,
+    layout: feed.dataset.layout,
+    terms: table.terms,
+    split: known[freedom],
+    readIn: scope.pass,
+    receipts: {},
+  };
+}

@@ -1,0 +1,58 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { type Problem, type SessionTag, toProblem } from '@headrace/core';
+import type { LoadInput } from './api.ts';
+import { atNode, type Flow } from './nodes.ts';
+import { makePlan } from './plan/make-plan.ts';
+import type { Plan } from './plan/model.ts';
+import type { Sessions } from './sessions.ts';
+
+export interface Planning {
+  plan: Plan | null;
+  problems: Problem[];
+  /** Failures of a database itself, as opposed to faults of the flow. */
+  failures: Problem[];
+  pass: string;
+}
+
+export function tagOf(loadId: string, pass: string): SessionTag {
+  return { load: loadId.slice(0, 8), pass };
+}
+
+/** `run` and `replan` end the sessions that earlier attempts left behind; `check` leaves them alone. */
+export async function connectAndPlan(
+  flow: Flow,
+  { flowKey, progress, fresh }: LoadInput,
+  sessions: Sessions,
+  purpose: 'check' | 'run' | 'replan',
+  signal: AbortSignal,
+): Promise<Planning> {
+  const pass = randomBytes(4).toString('hex');
+  try {
+    const stored = await progress.loadId();
+    const anew = fresh === true && purpose !== 'replan';
+    const loadId = anew || stored === undefined ? randomUUID() : stored;
+    const failures = await sessions.open(flow, tagOf(purpose === 'check' ? 'check' : loadId, pass), signal);
+    if (failures.length > 0) return { plan: null, problems: [], failures, pass };
+    if (purpose !== 'check' && stored !== undefined) {
+      for (const writer of flow.writers)
+        await atNode(writer, sessions.target(writer).evict([tagOf(stored, pass).load]));
+    }
+    const adopt = !anew && stored === undefined;
+    return {
+      ...(await makePlan({
+        flow,
+        flowKey,
+        loadId,
+        pass,
+        sessions,
+        progress,
+        adopt,
+        replanning: purpose === 'replan',
+      })),
+      failures: [],
+      pass,
+    };
+  } catch (thrown) {
+    return { plan: null, problems: [], failures: [toProblem(thrown)], pass };
+  }
+}

@@ -1,0 +1,80 @@
+import {
+  hasEveryReceipt,
+  type Preparation,
+  type Problem,
+  ProblemError,
+  type ProgressStore,
+  toProblem,
+} from '@headrace/core';
+import { writeLedger } from './ledger.ts';
+import { byMember, referrersOf } from './plan/clearing.ts';
+import { components } from './plan/components.ts';
+import { isPending, type Plan, type Table } from './plan/model.ts';
+import type { Sessions } from './sessions.ts';
+
+function preparationOf(table: Table): Preparation {
+  const { action, design, terms } = table;
+  const begun = table.feeds.filter((feed) => feed.action === 'load' || feed.action === 'reload');
+  const kept = new Set(table.feeds.filter((feed) => !begun.includes(feed)).map((feed) => feed.earlier));
+  const cleared = action !== 'none' && action !== 'stage';
+  const made = design && action !== 'none' && action !== 'truncate';
+  return {
+    table: table.target.parts,
+    action,
+    design: made ? { ...design, key: terms.pendingKey.length > 0 ? [] : design.key } : undefined,
+    suspend: table.suspend,
+    records: table.keepsReceipts
+      ? {
+          remove: cleared ? 'all' : table.mine.filter((record) => !kept.has(record)),
+          put: begun.map((feed) => feed.record),
+        }
+      : null,
+  };
+}
+
+/** Tables that must change in one transaction: those cleared together, and those of a dropped cycle. */
+function inGroups(tables: readonly Table[]): Table[][] {
+  const members = byMember(tables);
+  const neighbours = new Map(tables.map((table): [Table, Table[]] => [table, []]));
+  for (const table of tables) {
+    const children = table.clearing ? referrersOf(table).flatMap(({ id }) => members.get(id) ?? []) : [];
+    for (const other of [...children, ...(table.suspend.length > 0 ? table.awaited : [])]) {
+      neighbours.get(table)?.push(other);
+      neighbours.get(other)?.push(table);
+    }
+  }
+  return components(tables, (table) => neighbours.get(table) ?? []);
+}
+
+/** Saves what is known of a table that keeps no receipts. A feed's chunks count only once they are all in. */
+export function saveLedger(progress: ProgressStore, table: Table): Promise<void> {
+  const records = table.feeds.map(({ record }) =>
+    hasEveryReceipt(record) ? record : { ...record, receipts: {} },
+  );
+  return writeLedger(progress, table.target, records);
+}
+
+/**
+ * Creates and clears tables, and records what will be loaded. A table that the database refuses
+ * is passed to `ended` with the problem; a failure that calls for another try is thrown.
+ */
+export async function prepareTables(
+  plan: Plan,
+  sessions: Sessions,
+  progress: ProgressStore,
+  ended: (table: Table, problem?: Problem) => void,
+): Promise<void> {
+  for (const group of inGroups(plan.tables.filter((table) => table.feeds.some(isPending)))) {
+    const [{ writer, target }] = group as [Table];
+    let problem: Problem | undefined;
+    try {
+      // Our own record goes first, so that no table is ever changed without it.
+      for (const table of group) if (!table.keepsReceipts) await saveLedger(progress, table);
+      await sessions.target(writer).prepare(group.map(preparationOf));
+    } catch (thrown) {
+      problem = toProblem(thrown, { node: writer.node.id, table: target.name });
+      if (problem.next !== 'user') throw new ProblemError(problem);
+    }
+    for (const table of group) ended(table, problem);
+  }
+}

@@ -1,0 +1,55 @@
+import type {
+  FinishRequest,
+  Problem,
+  ReadRequest,
+  Receipt,
+  ResolvedNode,
+  SessionTag,
+  WriteRequest,
+} from '@headrace/core';
+
+/** What a thread needs to reach a node's database. */
+export type Endpoint = Pick<ResolvedNode, 'id' | 'adapter' | 'settings'>;
+
+export interface Delivery {
+  feed: string;
+  writer: Endpoint;
+  /** The target table's name, for problems. */
+  table: string;
+  request: Omit<WriteRequest, 'format' | 'onSkipped'>;
+  /** Text to add to the end of each row: the cells of the constants. */
+  suffix: string;
+  /** Where skipped rows go; null when the writer skips none. */
+  rejectsFile: string | null;
+}
+
+export interface MoveJob {
+  reader: Endpoint;
+  /** The dataset's name, for problems. */
+  dataset: string;
+  request: ReadRequest;
+  deliveries: Delivery[];
+  /** Rows and bytes read so far, in memory shared with the coordinator. */
+  counters: Float64Array;
+}
+
+export interface FinishJob {
+  feeds: string[];
+  writer: Endpoint;
+  table: string;
+  request: FinishRequest;
+}
+
+/** Only ids, settings and counters cross to a thread; rows never do. */
+export type Job = { tag: SessionTag } & ({ moves: MoveJob[] } | { finish: FinishJob });
+
+export interface Outcome {
+  landed: { feed: string; chunk: string; receipt: Receipt }[];
+  failures: [feed: string, Problem][];
+  warnings: Problem[];
+}
+
+/** Without a receipt, nobody can tell whether an interrupted commit took effect until the table is examined again. */
+export function inDoubt(problem: Problem): Problem {
+  return problem.next === 'retry' ? { ...problem, next: 'replan' } : problem;
+}

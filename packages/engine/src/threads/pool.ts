@@ -1,0 +1,55 @@
+import { MessageChannel } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { workerFile } from '../worker-file.ts';
+import type { Job, Outcome } from './job.ts';
+
+/** Threads beyond these start only when there is work for them. */
+const STARTED_AT_ONCE = 8;
+/** How long a thread has to wind its work up after a stop. */
+const GRACE_MS = 5000;
+
+/** The worker threads of one pass. Each keeps its connections until the pool is closed. */
+export class Pool {
+  readonly #piscina: Piscina;
+  readonly #signal: AbortSignal;
+
+  constructor(threads: number, signal: AbortSignal) {
+    this.#signal = signal;
+    this.#piscina = new Piscina({
+      filename: workerFile,
+      minThreads: Math.min(threads, STARTED_AT_ONCE),
+      maxThreads: threads,
+      idleTimeout: Number.POSITIVE_INFINITY,
+      // An idle thread must keep its event loop, to notice that a connection has closed.
+      atomics: 'disabled',
+      recordTiming: false,
+      // Socket buffers are freed by young collections, so a small young generation keeps memory flat.
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
+    });
+    // A thread that dies rejects its job; one that dies idle is replaced.
+    this.#piscina.on('error', () => {});
+  }
+
+  async run(job: Job): Promise<Outcome> {
+    const { port1: ours, port2: stop } = new MessageChannel();
+    const ended = new AbortController();
+    let grace: NodeJS.Timeout | undefined;
+    const abort = (): void => {
+      ours.postMessage('stop');
+      grace = setTimeout(() => ended.abort(), GRACE_MS);
+    };
+    if (this.#signal.aborted) abort();
+    this.#signal.addEventListener('abort', abort);
+    try {
+      return await this.#piscina.run({ job, stop }, { transferList: [stop], signal: ended.signal });
+    } finally {
+      clearTimeout(grace);
+      this.#signal.removeEventListener('abort', abort);
+      ours.close();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#piscina.destroy();
+  }
+}
