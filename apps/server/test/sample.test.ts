@@ -1,0 +1,96 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFile, rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { tableChecksum } from '@headrace/testkit';
+import pg from 'pg';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { serve, temporaryFolder } from './harness.ts';
+
+const recordIn = async (home: string) =>
+  JSON.parse(await readFile(join(home, 'sample', 'server.json'), 'utf8'));
+
+function sampleDatabase(home: string, database: string) {
+  return {
+    async query(sql: string) {
+      const { port, password } = await recordIn(home);
+      if (!port) throw new Error('The sample has no port yet.');
+      const client = new pg.Client({ host: '127.0.0.1', port, user: 'postgres', password, database });
+      await client.connect();
+      return [await client.query(sql).finally(() => client.end())].flat().at(-1).rows;
+    },
+  };
+}
+
+async function killWhileSeeding(home: string) {
+  const script = `import('${import.meta.resolve('../src/index.ts')}')
+    .then(({ startServer }) => startServer({ home: ${JSON.stringify(home)}, port: 0, sample: true }))`;
+  const child = spawn(process.execPath, ['-e', script], { stdio: 'inherit' });
+  const exited = once(child, 'exit');
+  const seeding = `SELECT FROM pg_stat_activity WHERE backend_xid IS NOT NULL AND datname = 'sample_source'`;
+  try {
+    await expect
+      .poll(() => sampleDatabase(home, 'postgres').query(seeding), { timeout: 60_000 })
+      .not.toHaveLength(0);
+  } finally {
+    child.kill('SIGKILL');
+    await exited;
+  }
+}
+
+test('the sample survives a killed seeding, runs again and again, and follows its port', {
+  timeout: 240_000,
+}, async () => {
+  const home = await temporaryFolder();
+  onTestFinished(async () => {
+    const { elsewhere } = await recordIn(home);
+    if (elsewhere) await rm(elsewhere, { recursive: true, force: true });
+  });
+  const [source, target] = [sampleDatabase(home, 'sample_source'), sampleDatabase(home, 'sample_target')];
+  await killWhileSeeding(home);
+
+  const first = await serve({ home, sample: true });
+  expect(first.reported).toEqual([]);
+  const flows = await first.call('flows.list');
+  const [queries, partitions] = flows.toSorted((a, b) => a.name.localeCompare(b.name));
+  expect([queries.name, partitions.name]).toEqual(['Sample labeled queries', 'Sample partition-aware load']);
+  const load = await first.run(partitions.id);
+  expect(load).toMatchObject({ state: 'COMPLETED', problems: [] });
+  expect(load.datasets[0].partitions).toHaveLength(16);
+  const sales = await tableChecksum(source, 'shop.sales');
+  expect(sales.rows).toBeGreaterThanOrEqual(1_000_000);
+  expect(await tableChecksum(target, 'warehouse.sales')).toEqual(sales);
+  const answers = await first.run(queries.id);
+  expect(answers).toMatchObject({ state: 'COMPLETED', problems: [], querySummary: { completed: 4 } });
+
+  const flow = await first.call('flows.get', { id: queries.id });
+  await first.call('flows.save', { ...flow, document: { ...flow.document, name: 'Mine' } });
+  const interrupted = await first.call('runs.start', { flowId: queries.id, fresh: true });
+  await first.close();
+  await expect(source.query('SELECT')).rejects.toThrow('ECONNREFUSED');
+
+  const { port, password } = await recordIn(home);
+  const squatter = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
+  onTestFinished(() => void squatter.close());
+  await once(squatter, 'listening');
+  const second = await serve({ home, sample: true });
+  expect((await second.call('flows.list')).map(({ name }) => name).sort()).toEqual(['Mine', partitions.name]);
+  expect(await second.ended(interrupted.id)).toMatchObject({
+    state: 'COMPLETED',
+    alreadyLoaded: false,
+    rows: answers.rows,
+  });
+  expect(await second.run(partitions.id)).toMatchObject({ state: 'COMPLETED', alreadyLoaded: true });
+  expect([...first.replies, ...second.replies].join()).not.toContain(password);
+});
+
+test('without PostgreSQL’s programs the server starts, and says how to get the sample', async () => {
+  vi.stubEnv('HEADRACE_POSTGRES_BIN', await temporaryFolder());
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { call, reported } = await serve({ sample: true });
+  expect(await call('flows.list')).toEqual([]);
+  expect(reported).toMatchObject([
+    { severity: 'warning', code: 'no-postgres-programs', remedy: expect.any(String) },
+  ]);
+});
