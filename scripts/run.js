@@ -8,4 +8,12 @@ const isPnpmPreparing =
   (process.env.HEADRACE_INSTALLING !== undefined ||
     basename(process.env.npm_execpath ?? '').includes('pnpm'));
 
+// npm passes SIGTERM to the shell that runs the script, and some shells die without passing it on.
+const parent = process.ppid;
+const watch = setInterval(() => {
+  if (process.ppid === parent) return;
+  clearInterval(watch);
+  process.kill(process.pid, 'SIGTERM');
+}, 250).unref();
+
 if (!isPnpmPreparing) launch(import.meta.url, () => import('./tasks.ts'));
