@@ -116,9 +116,9 @@ export async function setUp(sourceSql, targetSql = '') {
         { ...target, url },
         {
           onCommit(point) {
-            if (point === 'before-commit') return ++commits > chunks;
-            if (commits >= chunks) run.stop();
-            return commits >= chunks;
+            if (point === 'after-commit') commits++;
+            if (commits === chunks) run.stop();
+            return commits === chunks;
           },
         },
       );

@@ -105,7 +105,7 @@ export async function startProxy(upstreamPort: number, options: ProxyOptions = {
     },
     async close() {
       for (const link of links) end(link);
-      await once(listener.close(), 'close');
+      if (listener.listening) await once(listener.close(), 'close');
     },
   };
 }

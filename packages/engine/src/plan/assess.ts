@@ -1,5 +1,6 @@
 // Decides, for each table, what earlier runs have left and whether it has to be cleared.
 import {
+  counted,
   error,
   type FeedRecord,
   hasEveryReceipt,
@@ -128,9 +129,15 @@ async function forInterruption(table: Assessed, scope: PlanScope): Promise<Clear
   if (table.keepsReceipts || resumed.every((feed) => feed.writer.options.keyFirst === 'required'))
     return null;
   const expected = (table.mine[0]?.terms.rowsBefore ?? 0) + rowsLanded(table.mine);
-  return (await countRows(table, scope)) === expected
-    ? null
-    : reload('its load was interrupted and it keeps no receipts');
+  const found = await countRows(table, scope);
+  if (found === expected) return null;
+  const clearing = reload('its load was interrupted and it keeps no receipts');
+  if (clearing.leave === 'chosen' || table.mine.every((record) => record.terms.owned)) return clearing;
+  const message = `${table.target.name} keeps no receipts and has ${counted(found, 'row')} rather than ${expected}, so the interrupted load, which is all or nothing, may have been committed.`;
+  const remedy =
+    'Look at the table. If the rows are missing, set the restart behaviour to keepTargetTableData; if they are there, take the table out of the flow.';
+  scope.report(error('load-in-doubt', message, remedy, placeOf(table)));
+  return null;
 }
 
 export async function assess(draft: TableDraft, scope: PlanScope): Promise<Assessed> {

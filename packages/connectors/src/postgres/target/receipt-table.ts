@@ -147,10 +147,12 @@ async function fence(
   feed: Omit<Claim, 'chunk'>,
   lock: 'SHARE' | 'UPDATE',
 ): Promise<string> {
-  const [row] = await connection.run(
-    `SELECT state FROM ${receiptsBeside(table)} WHERE ${OF_FEED} AND chunk = '' AND generation = $5 FOR ${lock}`,
-    [...feedValues(table, feed), feed.generation],
-  );
+  const read = async (): Promise<Record<string, string> | undefined> => {
+    const sql = `SELECT state FROM ${receiptsBeside(table)} WHERE ${OF_FEED} AND chunk = '' AND generation = $5 FOR ${lock}`;
+    return (await connection.run(sql, [...feedValues(table, feed), feed.generation]))[0];
+  };
+  // A fold replaces the row, and a statement that waited for it sees neither the old nor the new.
+  const row = (await read()) ?? (await read());
   return (
     row?.state ??
     fail(
