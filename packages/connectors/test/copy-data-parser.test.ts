@@ -11,7 +11,7 @@ function message(code, payload) {
 test('the payloads come out whole wherever the packets are cut', () => {
   const messages = fc.array(fc.tuple(fc.constantFrom('d', 'd', 'N', 'S'), fc.uint8Array()));
   fc.assert(
-    fc.property(messages, fc.infiniteStream(fc.integer({ min: 1, max: 40 })), (sent, sizes) => {
+    fc.property(messages, fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 }), (sent, sizes) => {
       const ending = Buffer.concat([message('c', Buffer.alloc(0)), message('C', Buffer.from('COPY 1\0'))]);
       let stream = Buffer.concat([
         message('H', Buffer.alloc(3)),
@@ -21,7 +21,7 @@ test('the payloads come out whole wherever the packets are cut', () => {
       const parser = new CopyDataParser();
       const batches = [];
       while (!parser.rest) {
-        const size = sizes.next().value;
+        const size = sizes[batches.length % sizes.length];
         batches.push(parser.parse(Buffer.from(stream.subarray(0, size))));
         stream = stream.subarray(size);
       }
