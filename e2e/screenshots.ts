@@ -31,11 +31,9 @@ async function previewedQuery(page: Page): Promise<void> {
 async function loadInMidRun(page: Page): Promise<void> {
   const designer = await open(page, /partition-aware/);
   await designer.button('Run').click();
-  await page.waitForFunction(
-    `document.querySelector('[aria-label="Progress of the run"]')?.ariaValueNow >= 15`,
-    undefined,
-    PATIENCE,
-  );
+  const bar = page.getByLabel('Progress of the run');
+  const percent = async (): Promise<number> => Number(await bar.getAttribute('aria-valuenow'));
+  await expect.poll(percent, { ...PATIENCE, intervals: [25] }).toBeGreaterThan(12);
   await save(page, 'designer');
 }
 

@@ -70,7 +70,13 @@ test('a preview shows values, limits and errors, and can be cancelled', async ({
   await expect(dialog.getByRole('cell')).toHaveText(['NULL', '', '<img src=x>', '9007199254740993']);
   await expect(dialog.getByRole('columnheader').first()).toContainText('<i>a</i>');
 
-  await designer.typeSql('SELECT * FROM orders');
+  // Key by key, since the canvas behind the dialog has shortcuts of its own.
+  await designer.typeSql('SELECT');
+  await page.keyboard.type(' * FROM ordersx');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.press('Space');
+  await page.keyboard.press('Shift+KeyO');
+  await expect(dialog.locator('.view-lines')).toHaveText('SELECT * FROM orders O');
   await expect(dialog).toContainText('The query has changed since this preview.');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(dialog).toContainText(/First 100 rows.*The query has more/);

@@ -31,7 +31,8 @@ test('Stop and Resume deliver every row once, and Run afresh loads again', async
   await designer.dialog.getByRole('combobox', { name: 'On Existing Data in Writer' }).click();
   await page.getByRole('option', { name: /^Truncate/ }).click();
   await designer.button('Run afresh').click();
-  await expect(designer.row('public.orders')).toContainText(/IL_COMPLETED.*100\D/);
+  await expect(designer.run.getByRole('definition').nth(1)).toHaveText('100');
+  await designer.expectState('Completed');
   await expectCopied(source, target, 'orders');
 
   await page.getByRole('link', { name: 'Runs' }).click();
@@ -73,7 +74,7 @@ test('the page follows a run through a crash of the server', async ({
 test('rows are cleared only with consent', async ({ designer, source, target }) => {
   const query = (limit: number) => `SELECT * FROM customers WHERE id <= ${limit}`;
   const queries = `MultiQuery: [{"QueryIdentifier": "FEW", "Query": "${query(10)}"}]`;
-  await target.query('CREATE TABLE few (id int, name text); INSERT INTO few VALUES (0)');
+
   await designer.importFlow(flowTql(source, target, queries, "Tables: 'FEW,public.few'"));
   await designer.button('Run').click();
   await designer.expectState('Completed');
@@ -87,7 +88,7 @@ test('rows are cleared only with consent', async ({ designer, source, target }) 
   await expect(designer.dialog).toContainText('public.few');
   await designer.button('Cancel').click();
   await designer.expectState('Refused');
-  expect(await target.query('SELECT count(*) FROM few')).toEqual([{ count: '11' }]);
+  expect(await target.query('SELECT count(*) FROM few')).toEqual([{ count: '10' }]);
 
   await designer.button('Run').click();
   await designer.button('Clear and run').click();

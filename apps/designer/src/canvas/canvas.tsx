@@ -89,6 +89,7 @@ export function Canvas(): ReactNode {
         maxZoom={1.5}
         selectNodesOnDrag={false}
         deleteKeyCode={null}
+        panActivationKeyCode={null}
         isValidConnection={(link) => refusalOf(link) === undefined}
         onConnect={(link) => rewire(editor, 'connect', [link])}
         onConnectEnd={finishLine}

@@ -9,7 +9,7 @@ interface Size {
   height: number;
 }
 
-/** Fits the flow again when a panel that opens, or a node that is added, would leave part of it hidden. */
+/** Fits the flow again when the dock moves, or when the inspector or a new node would hide part of it. */
 export function useKeepInView(canvas: RefObject<HTMLElement | null>): void {
   const flow = useReactFlow();
   const count = useDraft((state) => state.document.nodes.length);
@@ -32,8 +32,9 @@ export function useKeepInView(canvas: RefObject<HTMLElement | null>): void {
       if (!entry) return;
       // Someone who had zoomed in on a part of the flow keeps that view.
       const wasWhole = !before || fitsIn(before);
+      const dockMoved = before !== undefined && before.height !== entry.contentRect.height;
       before = entry.contentRect;
-      if (!wasWhole || fitsIn(before)) return;
+      if (!wasWhole || (fitsIn(before) && !dockMoved)) return;
       // React Flow learns of its new size from an observer of its own.
       frame = requestAnimationFrame(() => flow.fitView(FIT));
     });

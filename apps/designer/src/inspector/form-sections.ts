@@ -30,7 +30,7 @@ function groupedFields(spec: AdapterSpec, profiles: readonly FlowNode[]): Map<st
   const groups = new Map(spec.groups.map((group): [string, FormField[]] => [group, []]));
   const connection = Object.values(spec.properties).find(({ kind }) => kind === 'url')?.group;
   for (const [name, property] of Object.entries(spec.properties)) {
-    const field = { name, property, removable: false };
+    const field = { name, property, removable: property.kind === 'sql' };
     if (property.group) groups.get(property.group)?.push(field);
     else if (property.kind === 'profile' && connection && profiles.length > 0) {
       groups.get(connection)?.unshift(field);

@@ -9,7 +9,7 @@ const COLUMNS: Column[] = [
   { title: 'Source' },
   { title: 'Target' },
   { title: 'Action', width: 130 },
-  { title: 'Path', width: 150 },
+  { title: 'Path' },
   { title: 'Split' },
   { title: 'Estimated rows', width: 116, numeric: true },
 ];
@@ -31,7 +31,7 @@ function Remarked({ text, remark }: { text: string; remark: string | null | unde
     <span title={`${text} ${remark ?? ''}`}>
       {text}{' '}
       <Text span inherit c="dimmed">
-        {remark}
+        {remark && `· ${remark}`}
       </Text>
     </span>
   );

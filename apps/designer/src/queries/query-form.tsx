@@ -103,7 +103,7 @@ export function QueryForm({ nodeId, row, legacy, problems, onChange, onRemove }:
             </Button>
           ) : (
             <Button
-              variant="light"
+              variant="default"
               leftSection={<IconPlayerPlay size={14} />}
               disabled={row.sql.trim() === ''}
               onClick={() => preview.start(row.sql)}

@@ -80,5 +80,6 @@ export function SqlEditor({ initialSql, fault, onChange, onSubmit }: SqlEditorPr
     if (markers[0]) instance.current?.revealLineInCenterIfOutsideViewport(markers[0].startLineNumber);
   }, [fault]);
 
-  return <Box ref={host} flex={1} miw={0} />;
+  // React Flow intercepts its own keys everywhere except in inputs and under this class.
+  return <Box ref={host} className="nokey" flex={1} miw={0} />;
 }

@@ -26,9 +26,12 @@ function PastWork({ work }: { work: ThreadWork }): ReactNode {
     <Group component="li" gap={0} wrap="nowrap" title={`${label}: ${nameOf(work)}, ${work.chunk}`}>
       <Status tone={tone}>{work.status === 'failed' ? label : <span />}</Status>
       <Text span inherit flex={1} px={2} truncate>
-        {nameOf(work)}
+        {nameOf(work)}{' '}
+        <Text span inherit c="dimmed">
+          {work.chunk}
+        </Text>
       </Text>
-      <Text span inherit c="dimmed">
+      <Text span inherit c="dimmed" flex="none" pl={6}>
         {counted(work.rows, 'row')}, {formatDuration(seconds)}
       </Text>
     </Group>
@@ -37,6 +40,7 @@ function PastWork({ work }: { work: ThreadWork }): ReactNode {
 
 const Thread = memo(function Thread({ metrics }: { metrics: ThreadMetrics }): ReactNode {
   const { thread, current, history, completed } = metrics;
+  const last = history.at(-1);
   const [expanded, { toggle }] = useDisclosure();
   return (
     <li className={classes.thread} aria-label={`Thread ${thread}`}>
@@ -60,7 +64,7 @@ const Thread = memo(function Thread({ metrics }: { metrics: ThreadMetrics }): Re
           </Group>
           <Group gap={8} wrap="nowrap" fz={11.5} c="dimmed">
             <Text inherit flex={1} title={current?.chunk} truncate>
-              {current?.chunk}
+              {current ? current.chunk : last && `Last: ${nameOf(last)}`}
             </Text>
             <span className={classes.trail} aria-hidden>
               {[...history, ...(current ? [current] : [])].slice(-TRAIL_LENGTH).map((work) => (
