@@ -1,0 +1,115 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { findPostgresPrograms } from '@headrace/connectors/private-postgres';
+import type { TestDatabase } from '@headrace/testkit';
+
+export interface Ends {
+  source: TestDatabase;
+  sourceUrl: string;
+  targetUrl: string;
+}
+
+export interface Measure {
+  seconds: number;
+  /** Of the Headrace process alone, with all its threads. */
+  cpuSeconds?: number;
+  peakMegabytes?: number;
+}
+
+export interface Contender {
+  name: string;
+  run(ends: Ends): Promise<Measure>;
+}
+
+const HEADRACE = join(import.meta.dirname, '../../bin/headrace.js');
+const REPORT_USAGE = join(import.meta.dirname, 'report-usage.cjs');
+
+/** Runs shell commands side by side, from the first start to the last exit, with $SOURCE and $TARGET set. */
+async function timed(commands: string[], ends: Ends, cwd: string): Promise<number> {
+  const { bin } = await findPostgresPrograms();
+  const PATH = bin + delimiter + process.env.PATH;
+  const env = {
+    ...process.env,
+    PATH,
+    SOURCE: ends.sourceUrl,
+    TARGET: ends.targetUrl,
+    NODE: process.execPath,
+    HEADRACE,
+    REPORT_USAGE,
+  };
+  const started = performance.now();
+  await Promise.all(
+    commands.map(async (command) => {
+      const child = spawn('bash', ['-o', 'pipefail', '-c', command], {
+        cwd,
+        env,
+        stdio: ['ignore', 'ignore', 'pipe'],
+      });
+      const [said, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
+      if (status !== 0) throw new Error(`${command} failed:\n${said.join('')}`);
+    }),
+  );
+  return (performance.now() - started) / 1000;
+}
+
+function contender(name: string, run: (ends: Ends, folder: string) => Promise<Measure>): Contender {
+  return {
+    name,
+    async run(ends) {
+      const folder = await mkdtemp(join(tmpdir(), 'headrace-bench-'));
+      return run(ends, folder).finally(() => rm(folder, { recursive: true }));
+    },
+  };
+}
+
+/** The whole command, from a new home folder: start-up, planning and receipts all count. */
+export function headrace(threads: number): Contender {
+  return contender(`Headrace, ${threads} thread${threads > 1 ? 's' : ''}`, async (ends, folder) => {
+    await writeFile(
+      join(folder, 'flow.tql'),
+      `CREATE SOURCE reader USING DatabaseReader (ConnectionURL: '$SOURCE', Tables: 'public.lineitem',
+        CreateSchema: true, ParallelThreads: ${threads}) OUTPUT TO rows;
+      CREATE TARGET writer USING DatabaseWriter (ConnectionURL: '$TARGET') INPUT FROM rows;`,
+    );
+    const seconds = await timed(
+      ['"$NODE" --require "$REPORT_USAGE" "$HEADRACE" run flow.tql --home home'],
+      ends,
+      folder,
+    );
+    const usage: NodeJS.ResourceUsage = JSON.parse(await readFile(join(folder, 'usage.json'), 'utf8'));
+    return {
+      seconds,
+      cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+      peakMegabytes: (usage.maxRSS * 1024) / 1e6,
+    };
+  });
+}
+
+/** Each pipe takes an equal range of blocks, which is the cheapest way to divide a table. */
+export function psqlPipes(pipes: number): Contender {
+  return contender(`${pipes} binary psql pipes`, async (ends, folder) => {
+    const [size] = await ends.source.query(`SELECT relpages FROM pg_class WHERE relname = 'lineitem'`);
+    const bound = (index: number): string => `'(${Math.ceil((Number(size?.relpages) * index) / pipes)},0)'`;
+    const commands = Array.from(
+      { length: pipes },
+      (_, index) =>
+        `psql -X "$SOURCE" -c "COPY (SELECT * FROM lineitem WHERE ctid >= ${bound(index)} AND ctid < ${bound(index + 1)}) TO STDOUT (FORMAT binary)" |
+        psql -X "$TARGET" -c "COPY lineitem FROM STDIN (FORMAT binary)"`,
+    );
+    return { seconds: await timed(commands, ends, folder) };
+  });
+}
+
+export function pgcopydb(jobs: number, partBytes: number): Contender {
+  const command = `pgcopydb clone --source "$SOURCE" --target "$TARGET" --dir work --table-jobs ${jobs} --index-jobs ${jobs} --split-tables-larger-than '${partBytes} B'`;
+  return contender(`pgcopydb, ${jobs} jobs`, async (ends, folder) => ({
+    seconds: await timed([command], ends, folder),
+  }));
+}
+
+export const pgDump = contender('pg_dump into psql', async (ends, folder) => ({
+  seconds: await timed(['pg_dump "$SOURCE" | psql -X -v ON_ERROR_STOP=1 "$TARGET"'], ends, folder),
+}));

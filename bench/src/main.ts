@@ -1,0 +1,128 @@
+// npm run bench -- [--rows N] [--rounds N] [copy] [schema] [throttled] [memory]
+import { spawnSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { startPostgres, startProxy, type TestDatabase } from '@headrace/testkit';
+import { headrace, pgcopydb, pgDump, psqlPipes } from './contenders.ts';
+import { makeSource, type Result, race } from './race.ts';
+
+const THREADS = 4;
+const THROTTLED_ROWS = 500_000;
+const THROTTLE = 2_000_000;
+
+const { values, positionals } = parseArgs({
+  options: { rows: { type: 'string', default: '5000000' }, rounds: { type: 'string', default: '5' } },
+  allowPositionals: true,
+});
+const [rows, rounds] = [Number(values.rows), Number(values.rounds)];
+
+function print(
+  title: string,
+  results: Result[],
+  verdicts: [claim: string, figure: number, met: boolean][],
+): void {
+  console.log(`\n## ${title}\n\n| | Median s | Range s | Own CPU s | Peak MB |\n|---|---|---|---|---|`);
+  for (const { name, seconds, fastest, slowest, cpuSeconds, peakMegabytes } of results) {
+    const range = `${fastest.toFixed(1)} to ${slowest.toFixed(1)}`;
+    console.log(
+      `| ${[name, seconds.toFixed(1), range, cpuSeconds?.toFixed(1), peakMegabytes?.toFixed(0)].join(' | ')} |`,
+    );
+  }
+  console.log();
+  for (const [claim, figure, met] of verdicts)
+    console.log(`- ${claim}: ${figure.toFixed(2)} (${met ? 'met' : 'MISSED'})`);
+}
+
+const server = await startPostgres({
+  settings: { shared_buffers: '2GB', max_wal_size: '8GB', autovacuum: false },
+});
+let made: Promise<TestDatabase> | undefined;
+const mainSource = (): Promise<TestDatabase> => (made ??= makeSource(server, rows));
+
+const SCENARIOS: Record<string, () => Promise<void>> = {
+  async copy() {
+    const course = { server, source: await mainSource(), tableExists: true, rounds };
+    const [ours, pipes] = (await race(course, [headrace(THREADS), psqlPipes(THREADS)])) as [Result, Result];
+    const ratio = ours.seconds / pipes.seconds;
+    print(
+      'Into an existing table',
+      [ours, pipes],
+      [['Time against the pipes, at most 1.1', ratio, ratio <= 1.1]],
+    );
+  },
+
+  async schema() {
+    const source = await mainSource();
+    const [size] = await source.query(`SELECT pg_table_size('lineitem') AS bytes`);
+    const installed = !spawnSync('pgcopydb', ['--version']).error;
+    if (!installed) console.error('pgcopydb is not installed, so it is left out.');
+    const peers = [
+      pgDump,
+      ...(installed ? [pgcopydb(THREADS, Math.ceil(Number(size?.bytes) / THREADS))] : []),
+    ];
+    const [ours, ...others] = (await race({ server, source, tableExists: false, rounds }, [
+      headrace(THREADS),
+      ...peers,
+    ])) as [Result];
+    print(
+      'With schema and primary key',
+      [ours, ...others],
+      others.map(({ name, seconds }) => [
+        `Time against ${name}, under 1`,
+        ours.seconds / seconds,
+        ours.seconds < seconds,
+      ]),
+    );
+  },
+
+  async throttled() {
+    const source = await makeSource(server, Math.min(rows, THROTTLED_ROWS));
+    const proxy = await startProxy(server.port, { bytesPerSecond: THROTTLE });
+    const course = { server, source, tableExists: true, rounds: Math.min(rounds, 3), port: proxy.port };
+    const [one, eight] = (await race(course, [headrace(1), headrace(8)]).finally(proxy.close)) as [
+      Result,
+      Result,
+    ];
+    const gain = one.seconds / eight.seconds;
+    print(
+      'Each connection capped at 2 MB/s',
+      [one, eight],
+      [['Speed of 8 threads against 1, at least 6', gain, gain >= 6]],
+    );
+  },
+
+  async memory() {
+    const peak = async (source: TestDatabase, count: number, times: number): Promise<Result> => {
+      const [result] = (await race({ server, source, tableExists: true, rounds: times }, [
+        headrace(THREADS),
+      ])) as [Result];
+      return { ...result, name: `${result.name}, ${count.toLocaleString('en-US')} rows` };
+    };
+    const small = await peak(await mainSource(), rows, Math.min(rounds, 3));
+    const large = await peak(await makeSource(server, rows * 10), rows * 10, 1);
+    const [low = 0, high = 0] = [small.peakMegabytes, large.peakMegabytes];
+    print(
+      'Memory',
+      [small, large],
+      [
+        ['Peak MB, under 400', low, low < 400],
+        ['Peak at ten times the rows against that, at most 1.1', high / low, high / low <= 1.1],
+      ],
+    );
+  },
+};
+
+try {
+  const [version] = await server.query('postgres', 'SHOW server_version');
+  console.log(
+    `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}, PostgreSQL ${version?.server_version}, ${rows} rows`,
+  );
+  for (const name of positionals.length > 0 ? positionals : Object.keys(SCENARIOS)) {
+    const scenario = SCENARIOS[name];
+    if (!scenario)
+      throw new Error(`There is no scenario ${name}. Choose from ${Object.keys(SCENARIOS).join(', ')}.`);
+    await scenario();
+  }
+} finally {
+  await server.stop();
+}
