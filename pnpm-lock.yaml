@@ -14,36 +14,15 @@ importers:
       better-sqlite3:
         specifier: ^13.2.0
         version: 13.2.0
-      chevrotain:
-        specifier: ^13.2.0
-        version: 13.2.0
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
       express:
         specifier: ^5.3.0
         version: 5.3.0
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      kysely:
-        specifier: ^0.29.10
-        version: 0.29.10
-      pg:
-        specifier: ^8.23.1
-        version: 8.23.1
       pg-copy-streams:
         specifier: ^7.0.0
         version: 7.0.0
       piscina:
         specifier: ^5.4.0
         version: 5.4.0
-      string-width:
-        specifier: ^9.0.0
-        version: 9.0.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -66,18 +45,39 @@ importers:
       '@types/pg-copy-streams':
         specifier: ^1.2.5
         version: 1.2.5
+      chevrotain:
+        specifier: ^13.2.0
+        version: 13.2.0
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
       fast-check:
         specifier: ^5.0.1
         version: 5.0.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      kysely:
+        specifier: ^0.29.10
+        version: 0.29.10
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      string-width:
+        specifier: ^9.0.0
+        version: 9.0.0
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2))
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   apps/cli:
     dependencies:

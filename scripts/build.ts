@@ -1,43 +1,52 @@
 import { globSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { install, MANIFESTS, pnpm } from './install.ts';
+import { writeNotices } from './notices.ts';
 import { root, TaskError, TO_STDERR } from './programs.ts';
 import { unlessUpToDate } from './stamp.ts';
 
 const SHARED_INPUTS = [
   ...MANIFESTS,
-  'scripts/build.ts',
+  'scripts/{build,notices}.ts',
   'tsconfig.base.json',
   'packages/{core,tql,connectors}/src/**',
 ];
 
-/** dist/ is flat, because the engine opens `./worker.js` beside whichever chunk it lands in. */
+/** Bundled CommonJS asks for Node's own modules with `require`. */
+const REQUIRE = `import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);`;
+
+/**
+ * The root package's `dependencies` stay outside the bundle, and other libraries go in: finding
+ * their hundreds of files would double the start-up time. The worker is bundled apart, so that a
+ * thread loads only what it uses. dist/ is flat, because the engine opens `./worker.js` beside
+ * whichever chunk it lands in.
+ */
 async function buildProgram(): Promise<void> {
   console.error('Building the engine and the command line.');
   const esbuild = await import('esbuild');
   const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   for (const old of globSync('dist/*.js', { cwd: root })) rmSync(join(root, old));
-  const { metafile } = await esbuild
-    .build({
+  const entries = { main: 'apps/cli/src/main.ts', worker: 'packages/engine/src/worker.ts' };
+  const builds = Object.entries(entries).map(([name, entry]) =>
+    esbuild.build({
       absWorkingDir: root,
-      entryPoints: { main: 'apps/cli/src/main.ts', worker: 'packages/engine/src/worker.ts' },
+      entryPoints: { [name]: entry },
+      chunkNames: `${name}-[name]-[hash]`,
       outdir: 'dist',
       bundle: true,
       splitting: true,
       format: 'esm',
       platform: 'node',
       target: 'node24',
-      external: Object.keys(dependencies),
+      banner: { js: REQUIRE },
+      external: [...Object.keys(dependencies), 'pg-native'],
       metafile: true,
-    })
-    .catch(() => {
-      throw new TaskError('The build failed; esbuild gives the cause above.');
-    });
-  const unlisted = Object.keys(metafile.inputs).find((path) => path.includes('node_modules/'));
-  if (unlisted)
-    throw new TaskError(
-      `${unlisted} is used at run time. List its package in the root package.json's dependencies.`,
-    );
+    }),
+  );
+  const results = await Promise.all(builds).catch(() => {
+    throw new TaskError('The build failed; esbuild gives the cause above.');
+  });
+  writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 }
 
 async function buildDesigner(): Promise<void> {

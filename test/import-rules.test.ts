@@ -15,7 +15,7 @@ const CATALOG = '@headrace/connectors/catalog';
 const ALLOWED = {
   'packages/core': ['zod', 'fastest-levenshtein'],
   'packages/tql': ['@headrace/core', 'chevrotain'],
-  'packages/connectors': ['node', '@headrace/core', 'zod', 'pg', 'pg-copy-streams'],
+  'packages/connectors': ['node', '@headrace/core', 'zod', 'pg'],
   'packages/engine': ['node', '@headrace/core', CATALOG, '@headrace/connectors/registry', 'piscina'],
   'packages/store': ['node', '@headrace/core', 'kysely', 'better-sqlite3'],
   'apps/server': [
@@ -98,7 +98,9 @@ describe('import rules', () => {
   test("the Designer reaches no Node module and none of the server's packages", async () => {
     const serverSide = [
       'node',
-      ...Object.keys(manifest.dependencies).filter((name) => !BROWSER_SAFE.includes(name)),
+      ...Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).filter(
+        (name) => !BROWSER_SAFE.includes(name),
+      ),
     ];
     const imports = await importsOf(sourcesOf('apps/designer'), isOurs);
     expect(
