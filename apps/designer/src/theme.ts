@@ -42,6 +42,8 @@ export const theme = createTheme({
     },
     Notification: { defaultProps: { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } } },
 
+    // A bar that glides lags behind the figure beside it.
+    Progress: { defaultProps: { transitionDuration: 0 } },
     Select: listing,
     Switch: compact,
     Text: { defaultProps: { size: 'sm' } },

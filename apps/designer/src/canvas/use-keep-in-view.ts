@@ -2,7 +2,7 @@ import { useReactFlow } from '@xyflow/react';
 import { type RefObject, useEffect } from 'react';
 import { useDraft } from '../editor/editor-context.ts';
 
-export const FIT = { maxZoom: 1, padding: 0.16 };
+export const FIT = { maxZoom: 1, padding: '44px' } as const;
 
 interface Size {
   width: number;

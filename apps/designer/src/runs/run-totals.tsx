@@ -73,14 +73,7 @@ export function RunTotals({ snapshot }: { snapshot: RunSnapshot }): ReactNode {
         </Figure>
         <ConsistencyFigure consistency={snapshot.consistency} />
       </dl>
-      <Progress
-        size={3}
-        radius={0}
-        color="var(--tone)"
-        value={percent}
-        transitionDuration={250}
-        aria-label="Progress of the run"
-      />
+      <Progress size={3} radius={0} color="var(--tone)" value={percent} aria-label="Progress of the run" />
     </div>
   );
 }
