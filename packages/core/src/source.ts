@@ -68,7 +68,7 @@ export type SplitFreedom = 'whole' | 'resumable' | 'any';
 /** `text` is PostgreSQL's COPY text layout in UTF-8. `binary` is what the columns' `wire` names. */
 export type BatchFormat = 'text' | 'binary';
 
-/** Bytes that need not end at a row. Whoever receives a batch must not change it. */
+/** Bytes that need not end at a row. They are lent, unchanged, until their receiver's promise settles. */
 export interface Batch {
   bytes: Uint8Array;
   /** About how many rows end in it, for progress only. */

@@ -178,7 +178,10 @@ test('connection failures name their cause, never the password, and ignore the e
 test('TLS follows sslmode', async () => {
   const [server, stranger] = await Promise.all([startPostgres({ tls: true }), startPostgres({ tls: true })]);
   onTestFinished(() => Promise.all([server.stop(), stranger.stop()]));
-  const [t, secure] = await Promise.all([setUp(''), database(numbers('t', 50000), server)]);
+  const [t, secure] = await Promise.all([
+    setUp(''),
+    database(`${numbers('t', 200000)} UPDATE t SET body = repeat(body, 100000) WHERE id = 9`, server),
+  ]);
   const url = (options, host = '127.0.0.1') => `${secure.url.replace('127.0.0.1', host)}?${options}`;
   const outcome = (...parts) =>
     testConnection({ ...t.input(t.flow({ ConnectionURL: url(...parts) })), nodeId: 'Reader' }).then(

@@ -8,9 +8,9 @@ export function inWholeRows(sink: ChunkSink, least: number): ChunkSink {
     async write(bytes) {
       size += bytes.length;
       const cut = size < least ? 0 : bytes.lastIndexOf(ROW_END) + 1;
-      if (cut === 0) return void held.push(bytes);
+      if (cut === 0) return void held.push(Buffer.from(bytes));
       const rows = Buffer.concat([...held, bytes.subarray(0, cut)]);
-      held = [bytes.subarray(cut)];
+      held = [Buffer.from(bytes.subarray(cut))];
       size = bytes.length - cut;
       await sink.write(rows);
     },

@@ -4,7 +4,8 @@ import type pg from 'pg';
 import { endpointOf } from '../database/connection-url.ts';
 import type { Login } from '../database/login.ts';
 import { serverError, translate } from './errors.ts';
-import { openClient } from './open-client.ts';
+import type { Inbox } from './inbox.ts';
+import { type OpenClient, openClient } from './open-client.ts';
 import { quoteText } from './sql.ts';
 
 /** Pinned so that text means the same at both ends, and that no role's time limit ends a load. */
@@ -54,6 +55,7 @@ export interface ConnectOptions {
 /** One session. Every wait on it ends: in a result, or in a ProblemError. */
 export class Connection {
   readonly client: pg.Client;
+  readonly inbox: Inbox;
   readonly #login: Login;
   readonly #watchdog: NodeJS.Timeout;
   #waiting = 0;
@@ -62,8 +64,9 @@ export class Connection {
   #silentChecks = 0;
   #unbind = (): void => {};
 
-  private constructor(client: pg.Client, login: Login) {
+  private constructor({ client, inbox }: OpenClient, login: Login) {
     this.client = client;
+    this.inbox = inbox;
     this.#login = login;
     this.#watchdog = setInterval(() => void this.#checkSilence(), Math.max(login.timeoutMs, 1000)).unref();
     client.once('end', () => {
@@ -76,10 +79,10 @@ export class Connection {
     login: Login,
     { label = 'headrace', settings, signal }: ConnectOptions = {},
   ): Promise<Connection> {
-    const client = await openClient(login, label, signal).catch((thrown) => {
+    const opened = await openClient(login, label, signal).catch((thrown) => {
       throw translate(thrown, endpointOf(login));
     });
-    const connection = new Connection(client, login);
+    const connection = new Connection(opened, login);
     if (signal) connection.abortOn(signal);
     try {
       const searchPath = login.options.currentschema;
@@ -215,7 +218,7 @@ export class Connection {
     let probe: pg.Client | undefined;
     const limit = setTimeout(() => probe?.connection.stream.destroy(), 2 * this.#login.timeoutMs).unref();
     try {
-      probe = await openClient(this.#login, 'headrace probe');
+      probe = (await openClient(this.#login, 'headrace probe')).client;
       const { rowCount } = await probe.query(
         `SELECT FROM pg_catalog.pg_stat_activity WHERE pid = $1
          AND state NOT LIKE 'idle%' AND wait_event_type IS DISTINCT FROM 'Client'`,

@@ -11,34 +11,40 @@ const SKIPPED = [...Buffer.from('12HNSA')];
  */
 export class CopyDataParser {
   /** The start of a header that a packet cut in two. */
-  #carried: Buffer | undefined;
+  readonly #header = Buffer.alloc(HEADER);
+  #headerLength = 0;
   #remaining = 0;
   #keeping = false;
   /** Set at the first message that is not part of the data: the bytes from there on. */
   rest: Buffer | undefined;
 
-  parse(packet: Buffer): Batch {
-    const bytes = this.#carried ? Buffer.concat([this.#carried, packet]) : packet;
-    this.#carried = undefined;
+  /** The batch is a view of `bytes`. */
+  parse(bytes: Buffer): Batch {
     let remaining = this.#remaining;
     let keeping = this.#keeping;
     let from = 0;
     let to = 0;
     let rows = 0;
     while (from < bytes.length) {
-      if (remaining === 0) {
+      if (remaining === 0 && this.#headerLength === 0) {
         const code = bytes[from] as number;
         keeping = code === COPY_DATA;
         if (!keeping && !SKIPPED.includes(code)) {
           this.rest = bytes.subarray(from);
           break;
         }
-        if (bytes.length - from < HEADER) {
-          this.#carried = bytes.subarray(from);
-          break;
+      }
+      if (remaining === 0) {
+        if (this.#headerLength === 0 && bytes.length - from >= HEADER) {
+          remaining = bytes.readUInt32BE(from + 1) - 4;
+          from += HEADER;
+        } else {
+          const copied = bytes.copy(this.#header, this.#headerLength, from);
+          from += copied;
+          this.#headerLength = (this.#headerLength + copied) % HEADER;
+          if (this.#headerLength > 0) break;
+          remaining = this.#header.readUInt32BE(1) - 4;
         }
-        remaining = bytes.readUInt32BE(from + 1) - 4;
-        from += HEADER;
       }
       const length = Math.min(remaining, bytes.length - from);
       remaining -= length;

@@ -1,4 +1,4 @@
-// COPY in both directions. This is the only file that reaches into the driver's socket.
+// COPY in both directions, on the driver's own socket.
 import type { Batch } from '@headrace/core';
 import type pg from 'pg';
 import type { Connection } from './connection.ts';
@@ -60,23 +60,21 @@ export async function copyOut(
   sql: string,
   deliver: (batch: Batch) => Promise<void>,
 ): Promise<number> {
-  const { socket } = connection;
+  const { socket, inbox } = connection;
   const parser = new CopyDataParser();
   const queue: Batch[] = [];
-  const [driver] = socket.listeners('data') as [(bytes: Buffer) => void];
 
-  function onData(packet: Buffer): void {
-    const batch = parser.parse(packet);
-    if (batch.bytes.length > 0) queue.push(batch);
+  function receive(packet: Buffer): void {
+    queue.push(parser.parse(packet));
     if (parser.rest) {
-      socket.off('data', onData).on('data', driver);
-      driver(parser.rest);
+      inbox.borrower = undefined;
+      inbox.toDriver(parser.rest);
     } else if (queue.length > 1) socket.pause();
     statement.wake();
   }
 
   const statement = new CopyStatement((wire) => {
-    socket.off('data', driver).on('data', onData);
+    inbox.borrower = receive;
     // The extended protocol, so that a user's query cannot bring a second statement along.
     socket.cork();
     wire.parse({ text: sql, name: '', types: [] }, true);
@@ -89,8 +87,10 @@ export async function copyOut(
   try {
     while (queue.length > 0 || !statement.ended) {
       const batch = queue.shift();
-      if (batch) await deliver(batch);
-      else {
+      if (batch) {
+        if (batch.bytes.length > 0) await deliver(batch);
+        inbox.release(batch.bytes);
+      } else {
         socket.resume();
         await connection.await(statement.next());
       }
@@ -115,29 +115,32 @@ export function copyIn(connection: Connection, sql: string): CopyIn {
   const statement = new CopyStatement((wire) => wire.query(sql));
   connection.client.query(statement);
 
-  async function ready(): Promise<void> {
-    while (!statement.ended && (!statement.accepting || socket.writableNeedDrain)) {
-      const wake = (): void => statement.wake();
-      socket.once('drain', wake);
-      await connection.await(statement.next());
-      socket.off('drain', wake);
-    }
+  /** Throws as soon as the server has refused the statement. */
+  async function until(condition: () => boolean): Promise<void> {
+    while (!statement.ended && !condition()) await connection.await(statement.next());
     if (statement.ended) await connection.await(statement.done);
   }
 
   return {
     async write(bytes) {
-      await ready();
+      if (!statement.accepting) await until(() => statement.accepting);
       const header = Buffer.allocUnsafe(5);
       header[0] = 0x64;
       header.writeUInt32BE(bytes.length + 4, 1);
+      let sent = false;
       socket.cork();
       socket.write(header);
-      socket.write(bytes);
+      socket.write(bytes, () => {
+        sent = true;
+        statement.wake();
+      });
       socket.uncork();
+      // Even a refused statement's bytes must have left before the caller may use them again.
+      while (!sent) await connection.await(statement.next());
+      if (statement.ended) await connection.await(statement.done);
     },
     async end() {
-      await ready();
+      await until(() => statement.accepting);
       socket.write(COPY_DONE);
       return connection.await(statement.done);
     },

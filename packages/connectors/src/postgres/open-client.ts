@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import { error, fail, ProblemError } from '@headrace/core';
 import pg from 'pg';
 import type { Login } from '../database/login.ts';
 import { serverError } from './errors.ts';
+import { Inbox } from './inbox.ts';
 import { sslModeOf } from './url-options.ts';
 
 async function pem(login: Login, option: string): Promise<Buffer | undefined> {
@@ -27,9 +29,16 @@ async function transports(login: Login): Promise<(ConnectionOptions | false)[]> 
   return mode === 'allow' ? [false, tls] : mode === 'prefer' ? [tls, false] : [tls];
 }
 
-function newClient(login: Login, label: string, ssl: ConnectionOptions | false): pg.Client {
+export interface OpenClient {
+  client: pg.Client;
+  inbox: Inbox;
+}
+
+function newClient(login: Login, label: string, ssl: ConnectionOptions | false): OpenClient {
   const { connecttimeout, connect_timeout, options } = login.options;
-  return new pg.Client({
+  const inbox = new Inbox();
+  const client = new pg.Client({
+    stream: () => inbox.socket,
     host: login.host,
     port: login.port,
     user: login.user,
@@ -53,10 +62,11 @@ function newClient(login: Login, label: string, ssl: ConnectionOptions | false):
     keepAliveInitialDelayMillis: 10_000,
     types: { getTypeParser: () => (text: string) => text },
   });
+  return { client, inbox };
 }
 
 /** A logged-in client that returns every value as text. Throws what the driver throws. */
-export async function openClient(login: Login, label: string, signal?: AbortSignal): Promise<pg.Client> {
+export async function openClient(login: Login, label: string, signal?: AbortSignal): Promise<OpenClient> {
   if (!login.user)
     fail('missing-user', 'No user is given.', 'Set Username, or put the user in the URL.', {
       property: 'Username',
@@ -64,14 +74,15 @@ export async function openClient(login: Login, label: string, signal?: AbortSign
   let failure: unknown;
   for (const ssl of await transports(login)) {
     signal?.throwIfAborted();
-    const client = newClient(login, label, ssl);
+    const { client, inbox } = newClient(login, label, ssl);
     // Queries report a lost connection themselves; without a listener it would end the process.
     client.on('error', () => {});
     const abandon = (): void => void client.connection.stream.destroy();
     signal?.addEventListener('abort', abandon);
     try {
       await client.connect();
-      return client;
+      inbox.adopt(client.connection.stream as Socket);
+      return { client, inbox };
     } catch (thrown) {
       abandon();
       const unsupported = /does not support SSL/.test((thrown as Error).message);

@@ -103,11 +103,12 @@ function blockRanges(piece: Piece, wanted: number): Range[] {
 function label(range: Range | null): string {
   if (!range) return 'all rows';
   if ('nullKey' in range) return `${range.nullKey} is NULL`;
+  // Of a composite key, the first column says enough.
   const show = (bound: string[] | null): string | undefined =>
-    bound?.join(', ').slice(0, LONGEST_BOUND_SHOWN).toWellFormed();
+    bound?.[0]?.slice(0, LONGEST_BOUND_SHOWN).toWellFormed();
   const [what, from, to] =
     'key' in range
-      ? [range.key.join(', '), show(range.from), show(range.to)]
+      ? [range.key[0], show(range.from), show(range.to)]
       : ['blocks', range.fromBlock ?? undefined, range.toBlock ?? undefined];
   if (from === undefined) return `${what} below ${to}`;
   return to === undefined ? `${what} from ${from}` : `${what} from ${from} to ${to}`;
