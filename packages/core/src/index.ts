@@ -12,6 +12,7 @@ export * from './problem.ts';
 export * from './progress-store.ts';
 export * from './receipts.ts';
 export * from './resolve-flow.ts';
+export * from './restore-document.ts';
 export * from './run-snapshot.ts';
 export * from './source.ts';
 export * from './spec.ts';

@@ -32,6 +32,12 @@ function summariseQueries(datasets: readonly DatasetMetrics[]): QuerySummary | n
   };
 }
 
+/** Null when a dataset's size is unknown. */
+function rowsLeft(datasets: readonly DatasetMetrics[]): number | null {
+  if (datasets.some(({ estimatedRows }) => estimatedRows === null)) return null;
+  return datasets.reduce((sum, { estimatedRows, rows }) => sum + Math.max(0, (estimatedRows ?? 0) - rows), 0);
+}
+
 /** Everything that can be seen of a run. */
 export class Monitor {
   readonly threads = new ThreadLog();
@@ -115,14 +121,10 @@ export class Monitor {
     );
     const sum = (of: (dataset: DatasetMetrics) => number): number =>
       datasets.reduce((total, dataset) => total + of(dataset), 0);
-    const read = ({ chunks, work }: DatasetMetrics): boolean =>
-      chunks.completed === chunks.total || work === 'failed';
-    const known =
-      datasets.length > 0 && datasets.every((dataset) => read(dataset) || dataset.estimatedRows !== null);
     const rows = sum((dataset) => dataset.rows);
-    const estimatedRows = known
-      ? sum((dataset) => Math.max(dataset.rows, read(dataset) ? 0 : (dataset.estimatedRows ?? 0)))
-      : null;
+    const unread = datasets.filter(({ chunks }) => chunks.completed < chunks.total);
+    const toCome = rowsLeft(unread);
+    const toMove = rowsLeft(unread.filter(({ work }) => work !== 'failed'));
     const rates = this.#rates();
     const failures = new Set(
       this.feeds.flatMap(({ failure, feed }) =>
@@ -146,13 +148,10 @@ export class Monitor {
       rows,
       bytes: sum((dataset) => dataset.bytes),
       skippedRows: sum((dataset) => dataset.skippedRows),
-      estimatedRows,
+      estimatedRows: toCome === null || datasets.length === 0 ? null : rows + toCome,
       rowsPerSecond: rates.rows,
       bytesPerSecond: rates.bytes,
-      etaSeconds:
-        this.phase === 'loading' && estimatedRows !== null && rates.rows > 0
-          ? (estimatedRows - rows) / rates.rows
-          : null,
+      etaSeconds: this.phase === 'loading' && toMove !== null && rates.rows > 0 ? toMove / rates.rows : null,
       datasets,
       querySummary: summariseQueries(datasets),
       threads: this.threads.view(),

@@ -85,6 +85,7 @@ async function carry(move: MoveJob, flowing: Flowing[], ends: Ends): Promise<voi
 
   try {
     const rows = await (await ends.reader(move.reader)).read(move.request, deliver, ends.signal);
+    counters[0] = rows;
     await each(async ({ lane, delivery, sink }) => {
       lane.landed.push({
         feed: delivery.feed,
