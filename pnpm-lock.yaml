@@ -17,9 +17,6 @@ importers:
       express:
         specifier: ^5.3.0
         version: 5.3.0
-      pg-copy-streams:
-        specifier: ^7.0.0
-        version: 7.0.0
       piscina:
         specifier: ^5.4.0
         version: 5.4.0
@@ -42,9 +39,6 @@ importers:
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
-      '@types/pg-copy-streams':
-        specifier: ^1.2.5
-        version: 1.2.5
       chevrotain:
         specifier: ^13.2.0
         version: 13.2.0
@@ -909,9 +903,6 @@ packages:
   '@types/node@24.19.5':
     resolution: {integrity: sha512-ec/rFZqAUZi/EC7ULlCz+5PA1LhVyJRuKosNWxIwxqmTBl2s3HrNfHePxJboPKzzjPl4POoSp1b0bSyrjz2sRQ==}
 
-  '@types/pg-copy-streams@1.2.5':
-    resolution: {integrity: sha512-7D6/GYW2uHIaVU6S/5omI+6RZnwlZBpLQDZAH83xX1rjxAOK0f6/deKyyUTewxqts145VIGn6XWYz1YGf50G5g==}
-
   '@types/pg@8.23.1':
     resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
 
@@ -1562,9 +1553,6 @@ packages:
 
   pg-connection-string@2.14.1:
     resolution: {integrity: sha512-qR3kGNPBLpCNtz0evbKA0Y/MRFXwSSdT+pTJvYp/bXTcReZbvX1kzF0IyTc1QnxqF7AZbOeBhNL8R5mYQZV/MA==}
-
-  pg-copy-streams@7.0.0:
-    resolution: {integrity: sha512-zBvnY6wtaBRE2ae2xXWOOGMaNVPkXh1vhypAkNSKgMdciJeTyIQAHZaEeRAxUjs/p1El5jgzYmwG5u871Zj3dQ==}
 
   pg-int8@1.0.1:
     resolution: {integrity: sha512-WCtabS6t3c8SkpDBUlb1kjOs7l66xsGdKpIPZsg4wR+B3+u9UAum2odSsF9tnvxg80h4ZxLWMy4pRjOsFIqQpw==}
@@ -2426,11 +2414,6 @@ snapshots:
     dependencies:
       undici-types: 7.24.6
 
-  '@types/pg-copy-streams@1.2.5':
-    dependencies:
-      '@types/node': 24.19.5
-      '@types/pg': 8.23.1
-
   '@types/pg@8.23.1':
     dependencies:
       '@types/node': 24.19.5
@@ -2984,8 +2967,6 @@ snapshots:
     optional: true
 
   pg-connection-string@2.14.1: {}
-
-  pg-copy-streams@7.0.0: {}
 
   pg-int8@1.0.1: {}
 
