@@ -61,8 +61,10 @@ export class Inbox {
   }
 
   #receive(packet: Buffer): void {
-    if (this.borrower) return this.borrower(packet);
-    this.toDriver(packet);
-    this.release(packet);
+    if (this.borrower) this.borrower(packet);
+    else {
+      this.toDriver(packet);
+      this.release(packet);
+    }
   }
 }

@@ -31,7 +31,7 @@ function explained(thrown: unknown, { snapshot }: ReadRequest): unknown {
       message: lost
         ? "The session that held the source's snapshot has ended."
         : 'A schema change on the source was waiting for the snapshot to end.',
-      remedy: 'Resume; the rest is read under a new snapshot.',
+      remedy: 'Resume, to read the rest under a new snapshot. On a standby, turn on hot_standby_feedback.',
     }));
   }
   return amended(thrown, ({ code, remedy }) =>
