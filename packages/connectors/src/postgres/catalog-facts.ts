@@ -4,7 +4,7 @@ import type { Listed } from '../database/select-tables.ts';
 import type { Connection } from './connection.ts';
 import { loadTypes, type PostgresType, type TypeReference } from './types.ts';
 
-const OLDEST_VERSION = 12;
+const OLDEST_VERSION = 13;
 
 export interface Server {
   database: string;
