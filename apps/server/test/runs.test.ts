@@ -173,9 +173,12 @@ test('rows are cleared only with the consent that the run asks for', async () =>
 
   const refused = await server.run(flow.id, { consents: ['something-else'] });
   expect(refused).toMatchObject({ refused: true, consents: [{ kind: 'clear' }] });
+  expect(await server.call('flows.list')).toMatchObject([{ lastRun: { refused: true } }]);
   expect((await tableChecksum(load.target, 'items')).rows).toBeGreaterThanOrEqual(ROWS);
   expect(await server.run(flow.id, { consents: [refused.consents[0].id] })).toMatchObject({
     state: 'COMPLETED',
   });
   expect((await tableChecksum(load.target, 'items')).rows).toBe(10);
+  const history = await server.call('runs.list', { flowId: flow.id });
+  expect(history.map((run) => run.refused)).toEqual([false, true, false]);
 });

@@ -26,6 +26,7 @@ export const MIGRATIONS: readonly string[] = [
     id TEXT NOT NULL UNIQUE,
     flow_id TEXT NOT NULL REFERENCES flows ON DELETE CASCADE,
     state TEXT NOT NULL,
+    refused INTEGER NOT NULL,
     stop_requested INTEGER NOT NULL,
     started_at INTEGER NOT NULL,
     ended_at INTEGER,

@@ -15,6 +15,8 @@ export interface RunRequest {
 export interface RunSummary {
   id: string;
   state: RunState;
+  /** It ended before anything was written: the flow is wrong, or lacks a consent. */
+  refused: boolean;
   startedAt: number;
   endedAt: number | null;
   rows: number;
@@ -49,7 +51,13 @@ const RUNS_KEPT = 100;
 
 function columnsOf(snapshot: RunSnapshot) {
   const { state, endedAt = null, rows } = snapshot;
-  return { state, ended_at: endedAt, row_count: Math.round(rows), snapshot: JSON.stringify(snapshot) };
+  return {
+    state,
+    refused: snapshot.refused ? (1 as const) : (0 as const),
+    ended_at: endedAt,
+    row_count: Math.round(rows),
+    snapshot: JSON.stringify(snapshot),
+  };
 }
 
 function restoreRun(row: { id: string; flow_id: string; snapshot: string }): StoredRun {
@@ -102,11 +110,20 @@ export function runStore(db: Db): RunStore {
       if (!row) fail('run-not-found', 'There is no such run.', `A flow keeps its last ${RUNS_KEPT} runs.`);
       return restoreRun(row);
     },
-    list: (flowId, limit = RUNS_KEPT) =>
-      newestFirst(flowId)
-        .select(['id', 'state', 'started_at as startedAt', 'ended_at as endedAt', 'row_count as rows'])
+    async list(flowId, limit = RUNS_KEPT) {
+      const rows = await newestFirst(flowId)
+        .select([
+          'id',
+          'state',
+          'refused',
+          'started_at as startedAt',
+          'ended_at as endedAt',
+          'row_count as rows',
+        ])
         .limit(limit)
-        .execute(),
+        .execute();
+      return rows.map((row) => ({ ...row, refused: row.refused === 1 }));
+    },
     async unfinished(flowId) {
       const running = db
         .selectFrom('runs')

@@ -18,6 +18,7 @@ export interface Tables {
     id: string;
     flow_id: string;
     state: RunState;
+    refused: 0 | 1;
     stop_requested: 0 | 1;
     started_at: number;
     ended_at: number | null;

@@ -48,7 +48,7 @@ test('a version 1 store opens whole', async () => {
   expect(await store.secrets.get('orders', 's')).toEqual(secret);
   expect(await store.runs.list('orders')).toMatchObject([
     { state: 'RUNNING', rows: 7, endedAt: null },
-    { state: 'COMPLETED', rows: 42, endedAt: 2000 },
+    { state: 'COMPLETED', refused: false, rows: 42, endedAt: 2000 },
   ]);
   expect(await store.runs.unfinished()).toMatchObject([
     {

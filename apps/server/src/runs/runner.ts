@@ -51,8 +51,8 @@ export class Runner {
     const live = this.#live.get(flowId);
     return summaries.map((summary) => {
       if (summary.id !== live?.id) return summary;
-      const { state, endedAt = null, rows } = live.snapshot();
-      return { ...summary, state, endedAt, rows };
+      const { state, refused, endedAt = null, rows } = live.snapshot();
+      return { ...summary, state, refused, endedAt, rows };
     });
   }
 
