@@ -72,6 +72,64 @@ test('a password is in no reply, export, report or file, wherever it was written
   expect(await filesHolding(home, PLANTED)).toEqual([]);
 });
 
+test('a password in a connection string of another form, or in a comment, is kept nowhere', async () => {
+  const { call, replies, home } = await serve();
+  const strings = [
+    `host=db user=u password=${PLANTED} dbname=x`,
+    `host=db password="${PLANTED} x"`,
+    `Server=db; Uid=u; Pwd=${PLANTED}`,
+    `PGPASSWORD=${PLANTED} psql -h db`,
+    `u:${PLANTED}@db/x`,
+    `jdbc:oracle:thin:scott/${PLANTED}@orcl`,
+    `postgres://db/x?sslpassword=${PLANTED}`,
+    `postgres://user@server:${PLANTED}@db/x`,
+    `postgres://u:a?b=${PLANTED}@db/x`,
+  ];
+  const comments = [
+    ...strings,
+    `CREATE PROPERTYVARIABLE db_pass = '${PLANTED}';`,
+    `CREATE PROPERTYVARIABLE password_prod = '''${PLANTED}''';`,
+    `"Password": "$${PLANTED}"`,
+    `password: ${PLANTED}`,
+  ];
+  const harmless = [
+    "Password: '$PW', Password_encrypted: 'false'",
+    'Password: ask the DBA, or mailto:dba@example.test',
+    'First pass: passenger_id = 5 at jdbc:postgresql://u@db:5432/x',
+  ];
+  const reader = (name: string, url: string) =>
+    `CREATE SOURCE ${name} USING DatabaseReader (ConnectionURL: '${url}') OUTPUT TO s;`;
+  const text = [
+    ...[...comments, ...harmless].map((comment) => `-- ${comment}`),
+    `CREATE PROPERTYVARIABLE spare = '${strings[0]}';`,
+    ...strings.flatMap((string, n) => [
+      `CREATE PROPERTYVARIABLE v${n} = '${string}';`,
+      reader(`direct${n}`, string),
+      reader(`indirect${n}`, `$v${n}`),
+    ]),
+  ].join('\n');
+  const { flow } = await call('flows.importTql', { text });
+  expect((await call('flows.save', flow)).document).toEqual(flow.document);
+  const exported = await call('flows.exportTql', { id: flow.id });
+  for (const comment of harmless) expect(exported.text).toContain(comment);
+  expect(replies.join()).not.toContain(PLANTED);
+  expect(await filesHolding(home, PLANTED)).toEqual([]);
+});
+
+test('a password saved beside an unusable URL goes only to the server that this named', async () => {
+  const [db, other] = [await database(), await listener()];
+  const mistyped = db.jdbcUrl.replace('postgresql', 'postgress');
+  for (const ConnectionURL of [mistyped, 'jdbc:postgresql://one,two/db', 'jdbc:mysql://prod/db']) {
+    const flow = await serveFlow(flowOf({ ...connectionTo(db), ConnectionURL }, {}));
+    await flow.edit((reader) => Object.assign(reader, { ConnectionURL: other.url }));
+    await expect(flow.test()).rejects.toMatchObject({ problem: refusal('secret-for-other-host') });
+    if (ConnectionURL !== mistyped) continue;
+    await flow.edit((reader) => Object.assign(reader, { ConnectionURL: db.jdbcUrl }));
+    expect(await flow.test()).toMatchObject({ database: db.name });
+  }
+  expect(other.heard()).toBe('');
+});
+
 test('a password that begins with $ logs in from a URL, and a whole run shows it nowhere', async () => {
   const [source, target] = [await database(), await database()];
   const [user, password] = [`user_${source.name}`, `$pw_${randomUUID().slice(0, 8)}`];

@@ -1,8 +1,20 @@
 import { splitPassword } from '@headrace/connectors/catalog';
-import { type FlowDocument, savedSecretId, variableName } from '@headrace/core';
+import { type FlowDocument, type FlowVariable, savedSecretId, variableName } from '@headrace/core';
 
 function bareName(name: string): string {
   return name.slice(name.lastIndexOf('.') + 1).toUpperCase();
+}
+
+/** The comments above a variable that goes pass to whatever is printed next. */
+function dropSecretVariables(document: FlowDocument): void {
+  const holdsSecret = ({ value }: FlowVariable): boolean => savedSecretId(value) !== undefined;
+  let heir: Pick<FlowVariable, 'tql'> = document.nodes[0] ?? document;
+  for (const variable of document.variables.toReversed()) {
+    const above = variable.tql?.above;
+    if (!holdsSecret(variable)) heir = variable;
+    else if (above) heir.tql = { ...heir.tql, above: [...above, ...(heir.tql?.above ?? [])] };
+  }
+  document.variables = document.variables.filter((variable) => !holdsSecret(variable));
 }
 
 /** A document for use elsewhere: each saved secret becomes a `$VARIABLE` that the environment must give. */
@@ -27,7 +39,7 @@ export function withVariablesForSecrets(stored: FlowDocument): FlowDocument {
     }
   }
 
-  document.variables = document.variables.filter(({ value }) => savedSecretId(value) === undefined);
+  dropSecretVariables(document);
   for (const variable of document.variables) {
     const { url, password } = splitPassword(variable.value);
     if (savedSecretId(password) !== undefined) variable.value = url;

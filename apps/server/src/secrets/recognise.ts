@@ -12,6 +12,7 @@ import {
   savedSecretId,
   variableName,
 } from '@headrace/core';
+import { blankPasswords } from './blank-passwords.ts';
 
 /** A property's entry in its adapter's spec, under any spelling of its key. */
 export function specOf(node: FlowNode, key: string): (PropertySpec & { name: string }) | undefined {
@@ -33,6 +34,11 @@ export function looksLikeUrl(text: string): boolean {
   return /^\s*(jdbc:|[a-z][\w+.-]*:\/\/)/i.test(text);
 }
 
+/** A connection string of `key=value` pairs, with a password among them. */
+export function looksLikeLogin(text: string): boolean {
+  return /^\s*\w+=/.test(text) && blankPasswords(text, '') !== text;
+}
+
 /**
  * What a property is to us. The spec decides where it can. A flow with an unknown adapter, a misspelt
  * key or a refused property is saved all the same, so there the key and the value have to tell.
@@ -45,7 +51,10 @@ export function roleOf(node: FlowNode, key: string, value: PropertyValue): 'secr
   if (readBoolean(text) !== undefined) return 'plain';
   if (looksSecret(key)) return 'secret';
   if (looksLikeUrl(text)) return 'url';
-  const holdsOne = /(password|secret)"?\s*[=:]/i.test(text) || splitPassword(text).password !== undefined;
+  const holdsOne =
+    /(password|secret)"?\s*[=:]/i.test(text) ||
+    splitPassword(text).password !== undefined ||
+    blankPasswords(text, '') !== text;
   return holdsOne ? 'secret' : 'plain';
 }
 

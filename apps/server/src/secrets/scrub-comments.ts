@@ -1,12 +1,11 @@
 import { splitPassword } from '@headrace/connectors/catalog';
 import type { FlowDocument } from '@headrace/core';
+import { blankPasswords } from './blank-passwords.ts';
 
-const QUOTED_SECRET =
-  /((?:password|passwd|pwd|secret|token)\s*[:=]\s*)(['"])(?!\$|\2)(?:(?!\2)[^\\\n]|\\.){1,2000}\2/gi;
 const URL_TAIL = /:\/\/[^\s'"]{1,2000}/g;
 
 function scrub(text: string): string {
-  return text.replace(QUOTED_SECRET, '$1$2***$2').replace(URL_TAIL, (url) => splitPassword(url).url);
+  return blankPasswords(text, '***').replace(URL_TAIL, (url) => splitPassword(url).url);
 }
 
 /** TQL files often keep an old connection in a comment. Nothing can use its password, so it is blanked. */

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { splitPassword } from '@headrace/connectors/catalog';
 import {
   type FlowDocument,
   type FlowNode,
@@ -12,9 +11,10 @@ import {
   variableName,
 } from '@headrace/core';
 import type { Secret } from '@headrace/store';
-import { looksLikeUrl, looksSecret, roleOf, secretIdOf, variableFor } from './recognise.ts';
+import { intendedEndpoint, withoutPassword } from './connection-text.ts';
+import { looksLikeLogin, looksLikeUrl, looksSecret, roleOf, secretIdOf, variableFor } from './recognise.ts';
 import { scrubComments } from './scrub-comments.ts';
-import { endpointIn, traceSecrets } from './trace.ts';
+import { traceSecrets } from './trace.ts';
 
 /** The secrets found in one document, by id. */
 type Found = Map<string, Secret>;
@@ -56,10 +56,10 @@ function sealNode(found: Found, node: FlowNode): void {
   // Of a key that is written twice the last stands, so it offers its password first.
   for (const { key, value, role } of entries.toReversed()) {
     if (role !== 'url' || isUnset(value)) continue;
-    const { url, password } = splitPassword(typeof value === 'string' ? value : JSON.stringify(value));
-    if (password === undefined) continue;
-    node.properties[key] = url;
-    offerPassword(found, node, keep(found, password, endpointIn(url)));
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    const { url, password } = withoutPassword(text);
+    if (url !== text) node.properties[key] = url;
+    if (password !== undefined) offerPassword(found, node, keep(found, password, intendedEndpoint(url)));
   }
 }
 
@@ -80,13 +80,16 @@ function sealVariables(found: Found, document: FlowDocument): void {
     const asUrl = used.filter(({ role }) => role === 'url');
     const isUrl = asUrl.length > 0 || looksLikeUrl(variable.value);
     const isSecret =
-      used.length > 0 ? used.some(({ role }) => role === 'secret') : !isUrl && looksSecret(variable.name);
+      used.length > 0
+        ? used.some(({ role }) => role === 'secret')
+        : !isUrl && (looksSecret(variable.name) || looksLikeLogin(variable.value));
     if (isSecret) {
       variable.value = keep(found, variable.value);
     } else if (isUrl) {
-      const { url, password } = splitPassword(variable.value);
+      const { url, password } = withoutPassword(variable.value);
+      variable.value = url;
       if (password === undefined) continue;
-      const reference = keep(found, password, endpointIn(url));
+      const reference = keep(found, password, intendedEndpoint(url));
       const takers = variable === standing ? asUrl : [];
       for (const { node } of takers) offerPassword(found, node, reference);
       // Until a node takes the URL, the reference waits in it.
@@ -99,7 +102,7 @@ function sealVariables(found: Found, document: FlowDocument): void {
 /** Binds each new secret to the servers of the nodes that it was typed for. */
 function bind(found: Found, document: FlowDocument): void {
   const nodes = new Map(document.nodes.map((node) => [node.id, node]));
-  for (const { nodeId, endpoint, slots } of traceSecrets(document).connections) {
+  for (const { nodeId, intended: endpoint, slots } of traceSecrets(document).connections) {
     if (endpoint === undefined) continue;
     const written = Object.values(nodes.get(nodeId)?.properties ?? {}).map((value) =>
       secretIdOf(document, value),

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { catalog, endpointOf, parseConnectionUrl, splitPassword } from '@headrace/connectors/catalog';
+import { catalog } from '@headrace/connectors/catalog';
 import {
   type Environment,
   type FlowDocument,
@@ -8,6 +8,7 @@ import {
   resolveFlow,
 } from '@headrace/core';
 import { serverEnvironment } from '../environment.ts';
+import { endpointIn, intendedEndpoint } from './connection-text.ts';
 import { secretIdOf, specOf } from './recognise.ts';
 
 /** A secret property that refers to a saved secret. */
@@ -23,6 +24,8 @@ export interface Connection {
   isProfile: boolean;
   /** Undefined while the node has no URL that names a server. */
   endpoint: string | undefined;
+  /** What a password typed now is bound to. Undefined only while the node has no URL at all. */
+  intended: string | undefined;
   /** The node's own, and those of its profile. */
   slots: Slot[];
 }
@@ -33,19 +36,6 @@ export interface Trace {
   connections: Connection[];
   /** The server's environment, with a value for each stand-in. */
   environmentWith(valueFor: (slot: Slot) => string): Environment;
-}
-
-/** A URL with a wrong parameter still says which server a password is meant for. */
-export function endpointIn(url: unknown): string | undefined {
-  if (typeof url !== 'string') return undefined;
-  for (const candidate of [url, splitPassword(url).url.split('?')[0] ?? '']) {
-    try {
-      return endpointOf(parseConnectionUrl(candidate));
-    } catch {
-      // The engine reports what is wrong with the URL.
-    }
-  }
-  return undefined;
 }
 
 /** `resolveFlow` returns only sources and targets, so each profile is resolved as a source. */
@@ -86,6 +76,7 @@ export function traceSecrets(written: FlowDocument): Trace {
     nodeId: id,
     isProfile,
     endpoint: endpointIn(settings.ConnectionURL),
+    intended: intendedEndpoint(settings.ConnectionURL),
     slots: Object.values(settings).flatMap((value) => slots.get(value) ?? []),
   });
   const connections = [
