@@ -1,13 +1,12 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
-const server = 'http://127.0.0.1:9080';
-
 export default defineConfig({
   plugins: [react()],
   build: {
     outDir: '../../dist/designer',
     emptyOutDir: true,
+    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     // Fonts stay files, so that a browser fetches only the scripts that a page uses.
     assetsInlineLimit: 0,
     // Monaco is one large chunk, which loads with the Add Queries dialog.
@@ -18,6 +17,7 @@ export default defineConfig({
   },
   server: {
     host: '127.0.0.1',
-    proxy: { '/trpc': { target: server, changeOrigin: true, headers: { origin: server } } },
+    // Host and Origin pass unchanged, so that the server's guards judge the real ones.
+    proxy: { '/trpc': { target: 'http://127.0.0.1:9080' } },
   },
 });
