@@ -51,7 +51,7 @@ export async function expectCopied(
   expect(await tableChecksum(target, to)).toEqual(original);
 }
 
-function login({ jdbcUrl, user, password }: TestDatabase): string {
+export function login({ jdbcUrl, user, password }: TestDatabase): string {
   return `ConnectionURL: '${jdbcUrl}', Username: '${user}', Password: '${password}'`;
 }
 

@@ -1,4 +1,4 @@
-import { expectCopied, fillShop, flowTql, gateOrders } from '../support/data.ts';
+import { expectCopied, fillShop, flowTql, gateOrders, login } from '../support/data.ts';
 import { expect, test } from '../support/fixtures.ts';
 
 const PARTITIONED = "Tables: 'public.orders', ParallelThreads: 2, EnablePartitionAwareRead: true";
@@ -71,7 +71,7 @@ test('the page follows a run through a crash of the server', async ({
   await expectCopied(source, target, 'orders');
 });
 
-test('rows are cleared only with consent', async ({ designer, source, target }) => {
+test('rows are cleared only with consent', async ({ designer, page, source, target }) => {
   const query = (limit: number) => `SELECT * FROM customers WHERE id <= ${limit}`;
   const queries = `MultiQuery: [{"QueryIdentifier": "FEW", "Query": "${query(10)}"}]`;
 
@@ -94,6 +94,34 @@ test('rows are cleared only with consent', async ({ designer, source, target }) 
   await designer.button('Clear and run').click();
   await designer.expectState('Completed');
   await expectCopied(source, target, `(${query(30)})`, 'few');
+
+  await page.getByRole('link', { name: 'Runs' }).click();
+  const history = page.getByRole('navigation', { name: 'Runs' }).getByRole('link');
+  await expect(history).toHaveText([/Completed/, /Refused/, /Refused/, /Completed/]);
+});
+
+test('two readers feed two writers, each reader from its own snapshot', async ({
+  designer,
+  source,
+  target,
+}) => {
+  const readers = ['customers', 'orders'].map(
+    (table) => `CREATE SOURCE ${table} USING DatabaseReader (
+      ${login(source)}, Tables: 'public.${table}', CreateSchema: true, QuiesceOnILCompletion: true
+    ) OUTPUT TO Rows;`,
+  );
+  const writers = ['east', 'west'].map(
+    (schema) => `CREATE TARGET ${schema} USING DatabaseWriter (
+      ${login(target)}, Tables: 'public.%,${schema}.%'
+    ) INPUT FROM Rows;`,
+  );
+  await designer.importFlow([...readers, ...writers].join('\n'));
+  await expect(designer.edges).toHaveCount(4);
+  await designer.button('Run').click();
+  await designer.expectState('Completed');
+  await expect(designer.run).toContainText('Per reader');
+  await expectCopied(source, target, 'customers', 'east.customers');
+  await expectCopied(source, target, 'orders', 'west.orders');
 });
 
 test('a table that fails says why, and loads on Resume', async ({ designer, source, target }) => {

@@ -24,7 +24,7 @@ function Plan({ plan, stale }: { plan: PlanReport; stale: boolean }): ReactNode 
         </Figure>
         <Figure label="Chunks">{formatCount(datasets.reduce((sum, { chunks }) => sum + chunks, 0))}</Figure>
         <Figure label="Threads">{plan.threads}</Figure>
-        <ConsistencyFigure consistency={plan.consistency} />
+        <ConsistencyFigure consistency={plan.consistency} datasets={datasets} />
       </dl>
       {(stale || consents.length > 0) && (
         <Stack className={runs.findings} gap={6} px={8} pb={8}>

@@ -30,12 +30,20 @@ export function Figure({
   );
 }
 
-export function ConsistencyFigure({ consistency }: { consistency: Consistency | null }): ReactNode {
+interface ConsistencyFigureProps {
+  consistency: Consistency | null;
+  datasets: readonly { reader: string }[];
+}
+
+export function ConsistencyFigure({ consistency, datasets }: ConsistencyFigureProps): ReactNode {
+  // Readers share no snapshot, even of one database.
+  const perReader =
+    consistency?.level === 'snapshot' && datasets.some(({ reader }) => reader !== datasets[0]?.reader);
   return (
     <Figure label="Consistency">
       {consistency ? (
         <Tooltip label={consistency.description}>
-          <span>{CONSISTENCY[consistency.level]}</span>
+          <span>{perReader ? 'Per reader' : CONSISTENCY[consistency.level]}</span>
         </Tooltip>
       ) : (
         '–'
@@ -71,7 +79,7 @@ export function RunTotals({ snapshot }: { snapshot: RunSnapshot }): ReactNode {
         >
           {elapsed}
         </Figure>
-        <ConsistencyFigure consistency={snapshot.consistency} />
+        <ConsistencyFigure consistency={snapshot.consistency} datasets={snapshot.datasets} />
       </dl>
       <Progress size={3} radius={0} color="var(--tone)" value={percent} aria-label="Progress of the run" />
     </div>

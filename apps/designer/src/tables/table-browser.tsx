@@ -15,37 +15,50 @@ const COLUMNS: Column[] = [
 interface TableBrowserProps {
   tables: readonly TableListing[];
   selection: Selection;
+  /** The entry of ExcludedTables that removes each table. */
+  exclusions: ReadonlyMap<TableListing, string>;
   entries: readonly string[];
   onChange(entries: string[]): void;
 }
 
 /** The database's tables, to search and to tick. */
-export function TableBrowser({ tables, selection, entries, onChange }: TableBrowserProps): ReactNode {
+export function TableBrowser({
+  tables,
+  selection,
+  exclusions,
+  entries,
+  onChange,
+}: TableBrowserProps): ReactNode {
   const [search, setSearch] = useState('');
   const shown = useMemo(() => searchTables(tables, search), [tables, search]);
   const wildcard = wildcardIn(search);
-  const unpicked = shown.filter((table) => !selection.entryOf.has(table)).map(({ name }) => name);
+  const unpicked = shown
+    .filter((table) => !selection.entryOf.has(table) && !exclusions.has(table))
+    .map(({ name }) => name);
   const additions = wildcard ? [wildcard].filter((entry) => !entries.includes(entry)) : unpicked;
 
   function cells(table: TableListing): ReactNode {
     const picked = selection.entryOf.get(table);
+    const excludedBy = exclusions.get(table);
+    const remark = excludedBy
+      ? `excluded by ${excludedBy}`
+      : picked?.wildcard && `matched by ${picked.entry}`;
     return (
       <>
         <td title={table.name}>
           <Group gap={8} wrap="nowrap">
             <Checkbox
               label={table.name}
-              checked={picked !== undefined}
-              disabled={picked?.wildcard}
+              checked={picked !== undefined && !excludedBy}
+              disabled={picked?.wildcard || Boolean(excludedBy)}
               onChange={() =>
                 onChange(
                   picked ? entries.filter((entry) => entry !== picked.entry) : [...entries, table.name],
                 )
               }
             />
-            <Text span size="xs" c="dimmed" truncate>
-              {table.kind === 'view' && 'view'}
-              {picked?.wildcard && `matched by ${picked.entry}`}
+            <Text span size="xs" c={excludedBy ? 'var(--warn)' : 'dimmed'} truncate>
+              {[table.kind === 'view' && 'view', remark].filter(Boolean).join(', ')}
             </Text>
           </Group>
         </td>

@@ -9,7 +9,7 @@ import { Failed, Waiting } from '../shell/page-states.tsx';
 import { Pane, SplitDialog } from '../shell/split-dialog.tsx';
 import { type Column, VirtualTable } from '../shell/virtual-table.tsx';
 import { TableBrowser } from './table-browser.tsx';
-import { joinEntries, selectionOf, splitEntries } from './table-selection.ts';
+import { exclusionsOf, joinEntries, selectionOf, splitEntries } from './table-selection.ts';
 
 const PICKED: Column[] = [{ title: 'Picked, in order' }, { title: 'Matches', width: 110, numeric: true }];
 const NONE: TableListing[] = [];
@@ -19,11 +19,20 @@ interface TablePickerProps {
   nodeId: string;
   /** The property as written. */
   text: string;
+  /** The table list that takes tables out of this one. */
+  excluded: string;
   onApply(text: string): void;
   onClose(): void;
 }
 
-export function TablePicker({ title, nodeId, text, onApply, onClose }: TablePickerProps): ReactNode {
+export function TablePicker({
+  title,
+  nodeId,
+  text,
+  excluded,
+  onApply,
+  onClose,
+}: TablePickerProps): ReactNode {
   const { draft } = useEditor();
   const listing = useQuery({
     queryKey: ['tables', draft.flowId, nodeId],
@@ -37,7 +46,10 @@ export function TablePicker({ title, nodeId, text, onApply, onClose }: TablePick
   const tables = listing.data ?? NONE;
   const [entries, setEntries] = useState(() => [...new Set(splitEntries(text))]);
   const selection = useMemo(() => selectionOf(entries, tables), [entries, tables]);
-  const rows = [...selection.entryOf.keys()].reduce((sum, table) => sum + (table.estimatedRows ?? 0), 0);
+  const exclusions = useMemo(() => exclusionsOf(splitEntries(excluded), tables), [excluded, tables]);
+  const kept = [...selection.entryOf.keys()].filter((table) => !exclusions.has(table));
+  const leftOut = selection.entryOf.size - kept.length;
+  const rows = kept.reduce((sum, table) => sum + (table.estimatedRows ?? 0), 0);
 
   function apply(): void {
     onApply(joinEntries(entries));
@@ -52,8 +64,9 @@ export function TablePicker({ title, nodeId, text, onApply, onClose }: TablePick
       remark={
         listing.data && (
           <Text size="xs" c="dimmed" role="status">
-            {formatCount(selection.entryOf.size)} of {counted(tables.length, 'table')}
+            {formatCount(kept.length)} of {counted(tables.length, 'table')}
             {rows > 0 && `, about ${counted(rows, 'row')}`}
+            {leftOut > 0 && `; ${formatCount(leftOut)} excluded`}
           </Text>
         )
       }
@@ -65,7 +78,13 @@ export function TablePicker({ title, nodeId, text, onApply, onClose }: TablePick
         ) : listing.error ? (
           <Failed problem={problemOf(listing.error)} onRetry={listing.refetch} />
         ) : (
-          <TableBrowser tables={tables} selection={selection} entries={entries} onChange={setEntries} />
+          <TableBrowser
+            tables={tables}
+            selection={selection}
+            exclusions={exclusions}
+            entries={entries}
+            onChange={setEntries}
+          />
         )}
       </Pane>
       <Pane width={320}>

@@ -52,6 +52,20 @@ export function selectionOf(entries: readonly string[], tables: readonly TableLi
   return selection;
 }
 
+/** The entry that leaves each table out. An exclusion outranks any pick, and its wildcards match views too. */
+export function exclusionsOf(
+  entries: readonly string[],
+  tables: readonly TableListing[],
+): Map<TableListing, string> {
+  const index = new NameIndex(tables, partsOf);
+  return new Map(
+    entries.flatMap((entry) => {
+      const pattern = patternOf(entry);
+      return pattern ? index.select(pattern).map((table) => [table, entry] as const) : [];
+    }),
+  );
+}
+
 /** The search text as an entry, if it is a name with a wildcard. */
 export function wildcardIn(search: string): string | undefined {
   const pattern = patternOf(search);

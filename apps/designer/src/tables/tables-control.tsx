@@ -2,16 +2,19 @@ import { Button } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconTable } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { textOf } from '../draft/properties.ts';
+import { readProperty, specOf, textOf } from '../draft/properties.ts';
 import { CodeControl, type ControlProps } from '../inspector/controls.tsx';
 import classes from '../inspector/inspector.module.css';
 import { TablePicker } from './table-picker.tsx';
+
+const EXCLUDED = 'ExcludedTables';
 
 /** A table list as text. A reader can also pick it from its database. */
 export function TablesControl(props: ControlProps): ReactNode {
   const { node, property, value, onChange } = props;
   const [picking, picker] = useDisclosure();
   const title = `Pick ${property.label.toLowerCase()}`;
+  const isExclusion = property === specOf(node)?.properties[EXCLUDED];
   return (
     <>
       <CodeControl {...props} />
@@ -33,6 +36,7 @@ export function TablesControl(props: ControlProps): ReactNode {
           title={title}
           nodeId={node.id}
           text={textOf(value)}
+          excluded={isExclusion ? '' : textOf(readProperty(node, EXCLUDED))}
           onApply={onChange}
           onClose={picker.close}
         />
