@@ -127,6 +127,8 @@ test.each([
     'postgresql://u:p@ss/w#rd@[::1]/my%20db?sslmode=require',
     { host: '::1', port: 5432, database: 'my db', user: 'u', password: 'p@ss/w#rd' },
   ],
+  ['postgres://user@server:pw@h/d', { host: 'h', user: 'user@server', password: 'pw' }],
+  ['postgres://u@h:5433/d?password=a&b&ssl', { port: 5433, password: 'a&b', options: { ssl: '' } }],
   ['postgres://u:100%@h', { host: 'h', database: undefined, password: '100%' }],
   ['jdbc:postgresql:shop', { host: 'localhost', database: 'shop', password: undefined }],
 ])('%s is read, and loses only its password when split', (url, address) => {

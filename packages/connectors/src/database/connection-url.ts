@@ -39,7 +39,10 @@ const URL_FORMS: readonly UrlForm[] = [
 
 /** The user information runs to the last `@`, since people leave `@`, `/` and `#` in passwords. */
 const AUTHORITY =
-  /^\/\/(?:([^:@/?]*)(?::((?:(?![?&]\w+=).)*))?@)?(\[[\da-f:.]+\]|[\w.-]*)(?::(\d{1,5}))?(?:\/([^?]*))?(?:\?(.*))?$/is;
+  /^\/\/(?:([^:/?]*)(?::((?:(?![?&]\w+=).){0,4096}))?@)?(\[[\da-f:.]+\]|[\w.-]*)(?::(\d{1,5}))?(?:\/([^?]*))?(?:\?(.*))?$/is;
+
+/** An `&` that no parameter follows is part of a value, most likely of a password. */
+const NEXT_PARAMETER = /&(?=\w+=|ssl(?:&|$)|$)/i;
 
 function decoded(text: string): string {
   try {
@@ -71,7 +74,7 @@ function parts(url: string): { form: UrlForm; match: string[] } {
 export function parseConnectionUrl(url: string): DatabaseAddress {
   const { form, match } = parts(url);
   const [, urlUser, urlPassword, host, port, database, query = ''] = match;
-  const pairs = query.split('&').filter((pair) => pair !== '');
+  const pairs = query.split(NEXT_PARAMETER).filter((pair) => pair !== '');
   const { user, password, ...options }: Record<string, string> = Object.fromEntries(
     pairs.map((pair) => {
       const [key = '', ...value] = pair.split('=');
@@ -99,13 +102,16 @@ export function endpointOf({ host, port }: Pick<DatabaseAddress, 'host' | 'port'
 export function splitPassword(url: string): { url: string; password?: string } {
   let password: string | undefined;
   const rest = url
-    .replace(/(\/\/[^:@/?]*):((?:(?![?&]\w+=).)*)@/s, (_, before: string, secret: string) => {
+    .replace(/(\/\/[^:/?]*):((?:(?![?&]\w+=).){0,4096})@/s, (_, before: string, secret: string) => {
       password = decoded(secret);
       return `${before}@`;
     })
-    .replace(/([?&;])password=([^&]*)(&?)/gi, (_, lead: string, secret: string, more: string) => {
-      password = decoded(secret);
-      return more ? lead : '';
-    });
+    .replace(
+      new RegExp(`([?&;])password=(.*?)(${NEXT_PARAMETER.source}|$)`, 'gis'),
+      (_, lead: string, secret: string, more: string) => {
+        password = decoded(secret);
+        return more ? lead : '';
+      },
+    );
   return password ? { url: rest, password } : { url: rest };
 }

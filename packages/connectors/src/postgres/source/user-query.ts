@@ -41,11 +41,19 @@ export function queryAsTable(sql: string, names: readonly string[]): string {
   return `(${sql}\n) query${names.length > 0 ? `(${quoteNames(names)})` : ''}`;
 }
 
+const ONLY_SELECT = 'A query must be one SELECT statement that only reads.';
 const DECLARE = 'DECLARE user_query NO SCROLL CURSOR FOR ';
 
 /** Points an error at its place in the user's text. The server counts code points from 1. */
 function located(thrown: unknown, sql: string): unknown {
   const cause = serverError(thrown);
+  if (cause?.message.includes('DECLARE CURSOR')) {
+    return amended(thrown, () => ({
+      code: 'read-only',
+      message: 'The query would change data.',
+      remedy: ONLY_SELECT,
+    }));
+  }
   if (!cause?.position) return thrown;
   const offset = [...sql].slice(0, Math.max(0, Number(cause.position) - 1 - DECLARE.length)).join('').length;
   const notSelect =
@@ -55,7 +63,7 @@ function located(thrown: unknown, sql: string): unknown {
     );
   return amended(thrown, ({ at, remedy }) => ({
     at: { ...at, offset },
-    remedy: notSelect ? 'A query must be one SELECT statement.' : remedy,
+    remedy: notSelect ? ONLY_SELECT : remedy,
   }));
 }
 
