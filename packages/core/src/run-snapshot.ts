@@ -27,6 +27,15 @@ export interface PartitionMetrics extends Volume {
   estimatedRows: number | null;
 }
 
+/** How far a dataset has got into one target table. */
+export interface FeedMetrics {
+  /** The writer node's id. */
+  writer: string;
+  table: string;
+  work: WorkStatus;
+  rows: number;
+}
+
 /** Table Info for a table or view, and Query Info for a query. */
 export interface DatasetMetrics extends Volume {
   /** Unique in the run. */
@@ -38,7 +47,8 @@ export interface DatasetMetrics extends Volume {
   kind: DatasetKind;
   /** The text of a query. */
   query?: string;
-  targets: string[];
+  /** The dataset's own figures are those of the slowest. */
+  feeds: FeedMetrics[];
   status: TableStatus;
   work: WorkStatus;
   failure?: Problem;

@@ -199,6 +199,10 @@ test('several writers share one read, and one that fails does not stop the other
   ];
   const run = await t.run(flow);
   expect(errorsOf(run)).toMatchObject([{ at: { node: 'Second', row: 'id=15000' } }]);
+  expect(run.datasets[0].feeds).toMatchObject([
+    { writer: 'Writer', work: 'completed', rows: 20000 },
+    { writer: 'Second', work: 'failed' },
+  ]);
   expect(counting.bytes()).toBeLessThan(20000 * 55 * 1.5);
   await t.expectSame('t');
   await second.query('ALTER TABLE t DROP CONSTRAINT t_id_check');

@@ -5,10 +5,9 @@ import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { findNode } from '../draft/nodes.ts';
 import { specOf } from '../draft/properties.ts';
-import { linksOf } from '../draft/wiring.ts';
 import { useDraft } from '../editor/editor-context.ts';
 import { useLiveRun } from '../runs/live-run.ts';
-import { progressOfReaders } from '../runs/progress.ts';
+import { progressOfNode } from '../runs/progress.ts';
 import classes from './canvas.module.css';
 import { KindIcon } from './kind-icon.tsx';
 import { connectionSummary, dataSummary } from './node-summary.ts';
@@ -39,14 +38,7 @@ function ProblemBadge({ nodeId }: { nodeId: string }): ReactNode {
 
 /** The node's share of the latest run, or where it connects if it has none. */
 function Footer({ node }: { node: FlowNode }): ReactNode {
-  const readers = useDraft(
-    useShallow(({ document }) =>
-      node.kind === 'source'
-        ? [node.id]
-        : linksOf(document).flatMap(({ source, target }) => (target === node.id ? source : [])),
-    ),
-  );
-  const progress = useLiveRun((live) => live && progressOfReaders(live.snapshot, readers));
+  const progress = useLiveRun((live) => live && progressOfNode(live.snapshot, node.id));
   if (!progress) {
     return (
       <Text size="xs" c="dimmed" truncate>

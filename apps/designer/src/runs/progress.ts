@@ -52,8 +52,19 @@ export function progressOf(datasets: readonly DatasetMetrics[]): Progress {
   };
 }
 
-/** Null when the run took nothing from these readers. */
-export function progressOfReaders(snapshot: RunSnapshot, readers: readonly string[]): Progress | null {
-  const datasets = snapshot.datasets.filter(({ reader }) => readers.includes(reader));
+/** A reader's datasets, or a writer's as far as they have got through it. Null when it had no part in the run. */
+export function progressOfNode(snapshot: RunSnapshot, node: string): Progress | null {
+  const datasets = snapshot.datasets.flatMap((dataset) =>
+    dataset.reader === node
+      ? dataset
+      : dataset.feeds
+          .filter(({ writer }) => writer === node)
+          .map(({ work, rows }) => ({ ...dataset, work, rows })),
+  );
   return datasets.length > 0 && !snapshot.refused ? progressOf(datasets) : null;
+}
+
+/** Where a dataset goes, for a tooltip. */
+export function routeOf({ name, feeds }: Pick<DatasetMetrics, 'name' | 'feeds'>): string {
+  return `${name} → ${[...new Set(feeds.map(({ table }) => table))].join(', ')}`;
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Status } from '../shell/status.tsx';
 import { type Column, VirtualTable } from '../shell/virtual-table.tsx';
 import { Panel } from './panel.tsx';
-import { WORK_LOOKS } from './progress.ts';
+import { routeOf, WORK_LOOKS } from './progress.ts';
 import { VOLUME_COLUMNS, VolumeCells } from './table-info.tsx';
 
 const COLUMNS: Column[] = [
@@ -19,10 +19,10 @@ function summarise({ total, completed, inProgress, pending, failed }: QuerySumma
   return `MultiQuery Summary: ${counts}${failed > 0 ? `, ${failed} failed` : ''}`;
 }
 
-function cells({ name, targets, query, work, rows, bytes }: DatasetMetrics): ReactNode {
+function cells({ name, feeds, query, work, rows, bytes }: DatasetMetrics): ReactNode {
   return (
     <>
-      <td title={`${name} → ${targets.join(', ')}`} style={{ fontWeight: 500 }}>
+      <td title={routeOf({ name, feeds })} style={{ fontWeight: 500 }}>
         {name}
       </td>
       <Text component="td" title={query} ff="monospace" fz={11.5} c="dimmed">

@@ -18,8 +18,9 @@ const WIDTH = 124;
 
 function nextAction(live: LiveRun | null): 'Run' | 'Resume' | 'Stop' | 'Stopping' {
   if (!live || live.snapshot.refused || live.snapshot.state === 'COMPLETED') return 'Run';
-  if (live.snapshot.state !== 'RUNNING') return 'Resume';
-  return live.snapshot.phase === 'stopping' ? 'Stopping' : 'Stop';
+  const { state, phase, datasets } = live.snapshot;
+  if (state === 'RUNNING') return phase === 'stopping' ? 'Stopping' : 'Stop';
+  return datasets.length > 0 && datasets.every(({ work }) => work === 'completed') ? 'Run' : 'Resume';
 }
 
 function StopButton({ stopping }: { stopping: boolean }): ReactNode {

@@ -14,7 +14,7 @@ import { Expander } from '../shell/expander.tsx';
 import { Status } from '../shell/status.tsx';
 import { type Column, VirtualTable } from '../shell/virtual-table.tsx';
 import { Panel } from './panel.tsx';
-import { datasetPercent, percentOf, WORK_LOOKS } from './progress.ts';
+import { datasetPercent, percentOf, routeOf, WORK_LOOKS } from './progress.ts';
 
 /** With this few tables, their partitions are shown from the start. */
 const FEW_TABLES = 4;
@@ -94,7 +94,7 @@ function TableCells({ table, expander }: { table: DatasetMetrics; expander: Reac
   ];
   return (
     <>
-      <td title={`${name} → ${table.targets.join(', ')}`} style={{ paddingLeft: 6 }}>
+      <td title={routeOf(table)} style={{ paddingLeft: 6 }}>
         <Group gap={4} wrap="nowrap">
           <Box w={20} h={20} flex="none">
             {expander}

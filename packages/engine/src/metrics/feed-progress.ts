@@ -93,6 +93,11 @@ export class FeedProgress {
     return this.created ? 'SCHEMACREATION_COMPLETED' : 'WAITING_TO_PROCESS';
   }
 
+  get work(): WorkStatus {
+    if (this.failure) return 'failed';
+    return this.complete ? 'completed' : this.#started ? 'in-progress' : 'pending';
+  }
+
   /** For comparing the feeds of one dataset. */
   get advance(): number {
     return Number(this.complete) + Number(this.#started) + this.#all.completed / this.#all.total;
@@ -142,18 +147,21 @@ export function datasetMetrics(
   const slowest = (going.length > 0 ? going : feeds).reduce((a, b) => (b.advance < a.advance ? b : a));
   const { dataset, reader, key } = slowest.feed;
   const failure = feeds.find((each) => each.failure)?.failure;
-  const { status } = slowest;
-  const work: WorkStatus =
-    status === 'IL_COMPLETED' ? 'completed' : status === 'IL_INPROGRESS' ? 'in-progress' : 'pending';
+
   return {
     id: key.dataset,
     reader: reader.node.id,
     name: dataset.name,
     kind: dataset.kind,
     ...(dataset.query === undefined ? {} : { query: dataset.query }),
-    targets: [...new Set(feeds.map(({ feed }) => feed.table.target.name))],
-    status,
-    work: failure ? 'failed' : work,
+    feeds: feeds.map((each) => ({
+      writer: each.feed.writer.node.id,
+      table: each.feed.table.target.name,
+      work: each.work,
+      rows: each.view().rows,
+    })),
+    status: slowest.status,
+    work: failure ? 'failed' : slowest.work,
     ...(failure ? { failure } : {}),
     loadedEarlier: feeds.every(({ feed }) => feed.action === 'done' && loadedEarlier(feed.id)),
     estimatedRows: dataset.estimatedRows,
