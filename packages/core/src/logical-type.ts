@@ -49,6 +49,9 @@ function intoClock(source: LogicalType, target: Of<'time' | 'timestamp'>): strin
  */
 export function lossBetween(source: LogicalType, target: LogicalType): string | undefined {
   if (JSON.stringify(source) === JSON.stringify(target)) return undefined;
+  if (source.kind === 'text' && ['integer', 'decimal', 'boolean'].includes(target.kind)) {
+    return 'the spelling of a value, such as its leading zeros, is not kept';
+  }
   switch (target.kind) {
     case 'text':
       if (target.cuts) return 'long values are cut short';

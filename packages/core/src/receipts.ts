@@ -48,6 +48,8 @@ export interface FeedRecord extends FeedKey {
   readIn: string | null;
   /** By chunk id. */
   receipts: Record<string, Receipt>;
+  /** Only in our own store: chunks whose commit was begun, and is not known to have ended. */
+  unconfirmed?: Record<string, Receipt>;
 }
 
 export function sumReceipts(receipts: Iterable<Receipt>): Receipt {

@@ -78,7 +78,8 @@ export interface Batch {
 export interface ReadRequest {
   snapshot: string | null;
   chunk: Chunk;
-  columns: Column[];
+  /** `into` is the type that will receive the column's text. */
+  columns: (Column & { into: LogicalType })[];
   format: BatchFormat;
 }
 
@@ -86,6 +87,8 @@ export interface ReadRequest {
 export interface ChunkReader {
   /** Waits for `deliver` before reading on. Resolves with the exact row count, once the source has confirmed it. */
   read(request: ReadRequest, deliver: (batch: Batch) => Promise<void>, signal: AbortSignal): Promise<number>;
+  /** Frees the connection until the next call. */
+  close(): Promise<void>;
 }
 
 /** A source with its datasets found and its snapshot pinned until `close`. */

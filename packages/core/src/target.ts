@@ -50,6 +50,8 @@ export interface TargetTable {
   createObstacle?: Problem;
   /** False when receipts cannot be kept beside it. */
   keepsReceipts: boolean;
+  /** Set when there are receipts that the user may not use. */
+  receiptsObstacle?: Problem;
   /** Of every load. */
   records: FeedRecord[];
   /** Foreign keys that a load dropped and has yet to restore. */
@@ -81,6 +83,8 @@ export interface Preparation {
   /** `stage` makes or remakes the staging table; `replace` drops the table itself first. */
   action: 'none' | 'create' | 'truncate' | 'replace' | 'stage';
   design?: TableDesign;
+  /** Any staging table that is there is of no more use. */
+  dropStage: boolean;
   /** Names of foreign keys to record and drop. */
   suspend: string[];
   /** Null where no receipts are kept. */
@@ -97,7 +101,7 @@ export interface TargetSession {
   /** One answer for each request. */
   locate(requests: TableRequest[]): Promise<(TargetTable | Problem)[]>;
   countRows(table: TableName, staged: boolean): Promise<number>;
-  /** What would keep the design from being created exactly. */
+  /** What would keep the design from being created exactly, given the designs checked before it. */
   checkDesign(table: TableName, design: TableDesign): Promise<Problem[]>;
   /** The type for a created column that holds a constant. */
   textType: Column['type'];
@@ -118,6 +122,8 @@ export interface WriteRequest {
   claim: (FeedKey & { generation: number; chunk: string }) | null;
   /** An earlier attempt at this chunk may have left a session behind. */
   repeated: boolean;
+  /** Other writers wait on the same read, so a deadlock could be one that no database sees: limit lock waits. */
+  shared: boolean;
   /** Constraints may wait for the commit, since other tables follow in this transaction. */
   deferred: boolean;
   /** When given, a refused row is singled out: it is named in the error, or skipped and passed here. */
@@ -148,6 +154,8 @@ export interface ChunkWriter {
   /** Joins the open transaction or begins one. Returns the receipt instead when the chunk has already landed. */
   begin(request: WriteRequest, signal: AbortSignal): Promise<ChunkSink | Receipt>;
   commit(): Promise<void>;
+  /** Frees the connection until the next call. */
+  close(): Promise<void>;
   /** Abandons the open transaction, if any. Never throws. */
   discard(): void;
   /** Begins a transaction that builds the key, moves sequences, restores foreign keys and folds the receipts. Returns warnings. */
@@ -155,6 +163,8 @@ export interface ChunkWriter {
 }
 
 export interface TargetOptions {
+  /** Writers for which it is equal can plan through one session. It may hold secrets. */
+  login: string;
   /** Undefined keeps every name. */
   mappings: MappingEntry[] | undefined;
   excluded: TableEntry[];

@@ -1,14 +1,8 @@
-import {
-  type FeedRecord,
-  fail,
-  type Json,
-  type ProgressStore,
-  RECEIPT_FORMAT,
-  type TargetTable,
-} from '@headrace/core';
+import { type FeedRecord, fail, type ProgressStore, RECEIPT_FORMAT, type TargetTable } from '@headrace/core';
+import type { Table } from './plan/model.ts';
 
 // Where a target cannot keep receipts, its records are kept in our own store. They are then not
-// committed with the rows, so they only ever claim a whole feed.
+// committed with the rows, so a commit is recorded as unconfirmed before it is made.
 
 function keyOf(table: TargetTable): string {
   return `records ${table.lastingId}`;
@@ -26,10 +20,11 @@ export async function readLedger(progress: ProgressStore, table: TargetTable): P
   return records;
 }
 
-export function writeLedger(
-  progress: ProgressStore,
-  table: TargetTable,
-  records: FeedRecord[],
-): Promise<void> {
-  return progress.write(keyOf(table), JSON.parse(JSON.stringify(records)) as Json);
+/** Does nothing for a table that keeps receipts. */
+export async function saveLedger(progress: ProgressStore, table: Table): Promise<void> {
+  if (table.keepsReceipts) return;
+  await progress.write(
+    keyOf(table.target),
+    JSON.parse(JSON.stringify(table.feeds.map((feed) => feed.record))),
+  );
 }

@@ -1,6 +1,5 @@
 import {
   folded,
-  hasEveryReceipt,
   type Problem,
   type ProgressStore,
   type SessionTag,
@@ -8,13 +7,13 @@ import {
   sumReceipts,
   toProblem,
 } from '@headrace/core';
+import { saveLedger } from './ledger.ts';
 import { finishJob, moveJob } from './make-job.ts';
 import type { Monitor } from './metrics/monitor.ts';
 import type { Feed, Table } from './plan/model.ts';
 import type { Move, Work } from './plan/schedule.ts';
-import { saveLedger } from './prepare-tables.ts';
 import type { Sessions } from './sessions.ts';
-import type { Job, Outcome } from './threads/job.ts';
+import type { Job, Landing, Outcome } from './threads/job.ts';
 import type { Pool } from './threads/pool.ts';
 
 export interface Host {
@@ -27,10 +26,20 @@ export interface Host {
   signal: AbortSignal;
 }
 
+async function noteUnconfirmed({ monitor, progress }: Host, landing: Landing[]): Promise<void> {
+  for (const { feed: id, chunk, receipt } of landing) {
+    const { record, table } = monitor.feed(id).feed;
+    record.unconfirmed = { ...record.unconfirmed, [chunk]: receipt };
+    await saveLedger(progress, table);
+  }
+}
+
 async function onThread(host: Host, job: Job, feeds: string[]): Promise<Outcome> {
-  const outcome = await host.pool.run(job).catch((thrown): Outcome => {
-    return { landed: [], failures: feeds.map((feed) => [feed, toProblem(thrown)]), warnings: [] };
-  });
+  const outcome = await host.pool
+    .run(job, (landing) => noteUnconfirmed(host, landing))
+    .catch((thrown): Outcome => {
+      return { landed: [], failures: feeds.map((feed) => [feed, toProblem(thrown)]), warnings: [] };
+    });
   host.monitor.report(...outcome.warnings);
   return outcome;
 }
@@ -73,14 +82,14 @@ async function runMoves(
       if (!receipt) return [];
       monitor.feed(feed.id).landed(chunk, receipt);
       feed.record.receipts[chunk.id] = receipt;
+      delete feed.record.unconfirmed?.[chunk.id];
       landed.push(feed);
       return receipt;
     });
     return receipts.slice(0, 1);
   });
   monitor.threads.end(thread, statusOf(outcome, host), read.length > 0 ? sumReceipts(read) : undefined);
-  for (const { table, record } of landed)
-    if (!table.keepsReceipts && hasEveryReceipt(record)) await saveLedger(host.progress, table);
+  for (const { table } of landed) await saveLedger(host.progress, table);
   return outcome;
 }
 
@@ -96,7 +105,7 @@ async function runFinish(host: Host, table: Table, thread: number, repeated: boo
   monitor.threads.end(thread, statusOf(outcome, host));
   if (outcome.failures.length > 0) return outcome;
   for (const feed of table.feeds) feed.record = folded(feed.record);
-  if (!table.keepsReceipts) await saveLedger(host.progress, table);
+  await saveLedger(host.progress, table);
   for (const id of finish.feeds) monitor.feed(id).finished = true;
   return outcome;
 }

@@ -47,6 +47,7 @@ export async function connectAndPlan(
         sessions,
         progress,
         adopt,
+        resumed: loadId === stored,
         replanning: purpose === 'replan',
       })),
       failures: [],

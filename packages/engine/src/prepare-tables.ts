@@ -1,12 +1,5 @@
-import {
-  hasEveryReceipt,
-  type Preparation,
-  type Problem,
-  ProblemError,
-  type ProgressStore,
-  toProblem,
-} from '@headrace/core';
-import { writeLedger } from './ledger.ts';
+import { type Preparation, type Problem, ProblemError, type ProgressStore, toProblem } from '@headrace/core';
+import { saveLedger } from './ledger.ts';
 import { byMember, referrersOf } from './plan/clearing.ts';
 import { components } from './plan/components.ts';
 import { isPending, type Plan, type Table } from './plan/model.ts';
@@ -17,15 +10,23 @@ function preparationOf(table: Table): Preparation {
   const begun = table.feeds.filter((feed) => feed.action === 'load' || feed.action === 'reload');
   const kept = new Set(table.feeds.filter((feed) => !begun.includes(feed)).map((feed) => feed.earlier));
   const cleared = action !== 'none' && action !== 'stage';
+  // A table has one staging table, so making it anew ends any other load's replacement.
+  const restaged =
+    action === 'stage'
+      ? table.target.records.filter((record) => record.terms.staged && !table.mine.includes(record))
+      : [];
   const made = design && action !== 'none' && action !== 'truncate';
   return {
     table: table.target.parts,
     action,
     design: made ? { ...design, key: terms.pendingKey.length > 0 ? [] : design.key } : undefined,
+    dropStage:
+      table.target.stage !== null &&
+      (action !== 'none' || (!terms.staged && table.mine.some((record) => record.terms.staged))),
     suspend: table.suspend,
     records: table.keepsReceipts
       ? {
-          remove: cleared ? 'all' : table.mine.filter((record) => !kept.has(record)),
+          remove: cleared ? 'all' : [...table.mine.filter((record) => !kept.has(record)), ...restaged],
           put: begun.map((feed) => feed.record),
         }
       : null,
@@ -46,14 +47,6 @@ function inGroups(tables: readonly Table[]): Table[][] {
   return components(tables, (table) => neighbours.get(table) ?? []);
 }
 
-/** Saves what is known of a table that keeps no receipts. A feed's chunks count only once they are all in. */
-export function saveLedger(progress: ProgressStore, table: Table): Promise<void> {
-  const records = table.feeds.map(({ record }) =>
-    hasEveryReceipt(record) ? record : { ...record, receipts: {} },
-  );
-  return writeLedger(progress, table.target, records);
-}
-
 /**
  * Creates and clears tables, and records what will be loaded. A table that the database refuses
  * is passed to `ended` with the problem; a failure that calls for another try is thrown.
@@ -68,9 +61,10 @@ export async function prepareTables(
     const [{ writer, target }] = group as [Table];
     let problem: Problem | undefined;
     try {
-      // Our own record goes first, so that no table is ever changed without it.
-      for (const table of group) if (!table.keepsReceipts) await saveLedger(progress, table);
+      // A record may claim a table that is missing, which is then made, but never one that is yet to be cleared.
+      for (const table of group) if (table.action === 'create') await saveLedger(progress, table);
       await sessions.target(writer).prepare(group.map(preparationOf));
+      for (const table of group) await saveLedger(progress, table);
     } catch (thrown) {
       problem = toProblem(thrown, { node: writer.node.id, table: target.name });
       if (problem.next !== 'user') throw new ProblemError(problem);

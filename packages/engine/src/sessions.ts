@@ -14,27 +14,25 @@ export class Sessions {
 
   /** Tries every node, so that all connection problems are reported together. */
   async open(flow: Flow, tag: SessionTag, signal: AbortSignal): Promise<Problem[]> {
-    const attempt = (id: string, opening: Promise<unknown>): Promise<Problem[]> =>
+    const logins = Map.groupBy(flow.writers, ({ node, options }) =>
+      JSON.stringify([node.adapter, options.login]),
+    );
+    const attempt = ({ node }: Reader | Writer, opening: Promise<unknown>): Promise<Problem[]> =>
       opening.then(
         () => [],
-        (thrown) => [toProblem(thrown, { node: id })],
+        (thrown) => [toProblem(thrown, { node: node.id })],
       );
+    const openSource = async (reader: Reader): Promise<void> => {
+      this.#sources.set(reader, await reader.adapter.open(reader.node.settings, tag, signal));
+    };
+    const openTarget = async ({ adapter, node }: Writer, sharing: Writer[]): Promise<void> => {
+      const session = await adapter.open(node.settings, tag, signal);
+      for (const writer of sharing) this.#targets.set(writer, session);
+    };
     const problems = await Promise.all([
-      ...flow.readers.map((reader) =>
-        attempt(
-          reader.node.id,
-          reader.adapter
-            .open(reader.node.settings, tag, signal)
-            .then((session) => this.#sources.set(reader, session)),
-        ),
-      ),
-      ...flow.writers.map((writer) =>
-        attempt(
-          writer.node.id,
-          writer.adapter
-            .open(writer.node.settings, tag, signal)
-            .then((session) => this.#targets.set(writer, session)),
-        ),
+      ...flow.readers.map((reader) => attempt(reader, openSource(reader))),
+      ...[...logins.values()].flatMap((sharing) =>
+        sharing.slice(0, 1).map((first) => attempt(first, openTarget(first, sharing))),
       ),
     ]);
     return problems.flat();

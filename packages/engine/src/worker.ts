@@ -1,7 +1,14 @@
 import type { MessagePort } from 'node:worker_threads';
 import { sourceAdapter, targetAdapter } from '@headrace/connectors/registry';
 import { type ChunkReader, type ChunkWriter, placed, toProblem } from '@headrace/core';
-import { type Endpoint, type FinishJob, inDoubt, type Job, type Outcome } from './threads/job.ts';
+import {
+  type Endpoint,
+  type FinishJob,
+  inDoubt,
+  type Job,
+  type Outcome,
+  type ToThread,
+} from './threads/job.ts';
 import { type Ends, pump } from './threads/pump.ts';
 
 const readers = new Map<string, ChunkReader>();
@@ -11,6 +18,11 @@ async function cached<End>(ends: Map<string, End>, { id }: Endpoint, open: () =>
   const end = ends.get(id) ?? (await open());
   ends.set(id, end);
   return end;
+}
+
+/** A thread keeps only the connections that it is using, however many nodes the flow has. */
+async function closeOthers(ends: Map<string, ChunkReader | ChunkWriter>, used: Endpoint[]): Promise<void> {
+  for (const [id, end] of ends) if (!used.some((endpoint) => endpoint.id === id)) await end.close();
 }
 
 async function finish({ feeds, writer: endpoint, table, request }: FinishJob, ends: Ends): Promise<Outcome> {
@@ -31,19 +43,37 @@ async function finish({ feeds, writer: endpoint, table, request }: FinishJob, en
   }
 }
 
-export default async function work({ job, stop }: { job: Job; stop: MessagePort }): Promise<Outcome> {
+export default async function work({ job, port }: { job: Job; port: MessagePort }): Promise<Outcome> {
   const stopping = new AbortController();
-  stop.once('message', () => stopping.abort());
+  let noted = (): void => {};
+  port.on('message', (message: ToThread) => (message === 'stop' ? stopping.abort() : noted()));
   const ends: Ends = {
     signal: stopping.signal,
     reader: (end) =>
       cached(readers, end, async () => (await sourceAdapter(end.adapter)).reader(end.settings, job.tag)),
     writer: (end) =>
       cached(writers, end, async () => (await targetAdapter(end.adapter)).writer(end.settings, job.tag)),
+    announce: (landing) =>
+      new Promise((resolve) => {
+        noted = resolve;
+        port.postMessage(landing);
+      }),
   };
   try {
-    return await ('moves' in job ? pump(job.moves, ends) : finish(job.finish, ends));
+    if ('finish' in job) {
+      await closeOthers(writers, [job.finish.writer]);
+      return await finish(job.finish, ends);
+    }
+    await closeOthers(
+      readers,
+      job.moves.map((move) => move.reader),
+    );
+    await closeOthers(
+      writers,
+      job.moves.flatMap((move) => move.deliveries.map((delivery) => delivery.writer)),
+    );
+    return await pump(job.moves, ends);
   } finally {
-    stop.close();
+    port.close();
   }
 }

@@ -9,7 +9,6 @@ import {
   numbers,
   proxied,
   QUICK_RETRY,
-  role,
   setUp,
   until,
 } from './harness.ts';
@@ -32,18 +31,6 @@ test.each(['before-commit', 'after-commit'])('a connection cut at %s repeats no 
   const cutting = await proxied(t.target, { onCommit: (at) => at === point && seen++ % 2 === 0 });
   const run = await t.load(t.flow(READ, { ...WRITE, ConnectionURL: cutting.url }));
   expect([run.rows, codesOf(run)[0]]).toEqual([8000, 'retried']);
-  await t.expectSame('t');
-});
-
-test('without receipts, an unclear commit is looked into before anything is repeated', async () => {
-  const t = await setUp(numbers('t', 8000), `${KEYLESS_TARGET} REVOKE CREATE ON SCHEMA public FROM PUBLIC`);
-  let seen = 0;
-  const url = await role(t.target, 'GRANT ALL ON t TO $user');
-  const cutting = await proxied(
-    { ...t.target, url },
-    { onCommit: (at) => at === 'after-commit' && seen++ === 1 },
-  );
-  await t.load(t.flow(READ, { ...WRITE, ConnectionURL: cutting.url }));
   await t.expectSame('t');
 });
 

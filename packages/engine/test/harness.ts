@@ -151,3 +151,6 @@ export const PARTITIONED = `
   CREATE TABLE orders_none PARTITION OF orders FOR VALUES IN (99);
   CREATE TABLE orders_rest PARTITION OF orders DEFAULT;
   INSERT INTO orders SELECT g, g % 4, md5(g::text) FROM generate_series(1, 8000) g;`;
+
+export const chunksMoved = (run) =>
+  run.threads.flatMap((thread) => thread.history).filter((work) => work.rows > 0).length;

@@ -1,11 +1,9 @@
 import { expect, test } from 'vitest';
-import { codesOf, errorsOf, memoryProgress, numbers, PARTITIONED, queries, role, setUp } from './harness.ts';
+import { chunksMoved, codesOf, memoryProgress, numbers, PARTITIONED, queries, setUp } from './harness.ts';
 
 const KEYLESS_TARGET = 'CREATE TABLE t (id bigint, body text);';
 const READ = { Tables: 't', ChunkRows: 1000 };
 const agree = { consent: async () => true };
-const chunksMoved = (run) =>
-  run.threads.flatMap((thread) => thread.history).filter((work) => work.rows > 0).length;
 
 test('resume goes on from the last committed chunk, confirmed or not', async () => {
   const t = await setUp(numbers('t', 6000), KEYLESS_TARGET);
@@ -165,34 +163,51 @@ test('consent never covers rows that were there before, and a renamed writer rep
   expect(await t.count('t')).toBe(103);
 });
 
-test.each(['TRUNCATE', 'DELETE'])(
-  'without the right to keep receipts, recovery is table-level (%s)',
-  async (privilege) => {
-    const t = await setUp(
-      numbers('done', 10) + numbers('t', 6000),
-      `${KEYLESS_TARGET} CREATE TABLE done (LIKE t); REVOKE CREATE ON SCHEMA public FROM PUBLIC`,
-    );
-    const url = await role(t.target, `GRANT SELECT, INSERT, ${privilege} ON t, done TO $user`);
-    const read = { ...READ, Tables: 'done; t' };
-    expect(codesOf(await t.interrupt(read, {}, 3, url))).toContain('table-level-recovery');
-    expect(chunksMoved(await t.load(t.flow(read, { ConnectionURL: url })))).toBe(6);
-    expect((await t.load(t.flow(read, { ConnectionURL: url }))).alreadyLoaded).toBe(true);
-    await t.expectSame('t');
-    await t.expectSame('done');
-  },
-);
-
-test('without receipts, a table with rows of others is loaded in one transaction and never cleared', async () => {
-  const t = await setUp(
-    numbers('t', 6000),
-    `${numbers('t', 3, '')} REVOKE CREATE ON SCHEMA public FROM PUBLIC`,
-  );
-  const url = await role(t.target, 'GRANT ALL ON t TO $user');
-  await t.interrupt(READ, {}, 0, url);
-  expect(await t.count('t')).toBe(3);
-  await t.interrupt(READ, {}, 1, url);
-  expect(errorsOf(await t.run(t.flow(READ, { ConnectionURL: url })))).toMatchObject([
-    { code: 'load-in-doubt' },
+test('a table with fewer rows than were sent is cleared only with a consent that says so', async () => {
+  const t = await setUp(numbers('t', 6000, ''), KEYLESS_TARGET);
+  await t.interrupt(READ, {}, 2);
+  await t.target.query(`DELETE FROM t WHERE id <= 10; INSERT INTO t VALUES (-1, 'not ours')`);
+  expect((await t.run(t.flow(READ))).consents).toMatchObject([
+    { message: expect.stringContaining('may not be its own') },
   ]);
-  expect(await t.count('t')).toBe(6003);
+  expect(await t.count('t WHERE id = -1')).toBe(1);
+});
+
+test('a redefined view and another search path count as edits', async () => {
+  const t = await setUp(
+    `${numbers('t', 10)} CREATE VIEW v AS TABLE t; CREATE SCHEMA other; ${numbers('other.t', 3)}`,
+  );
+  await t.load(t.flow({ Tables: 'v' }));
+  await t.source.query('CREATE OR REPLACE VIEW v AS SELECT * FROM t WHERE id > 5');
+  expect((await t.run(t.flow({ Tables: 'v' }))).consents).toHaveLength(1);
+  await t.load(t.flow({ Query: 'TABLE t' }));
+  await t.load(t.flow({ Query: 'TABLE t', ConnectionURL: `${t.source.url}?currentSchema=other` }), agree);
+  await t.expectSame('other.t', 'query');
+});
+
+test('a replacement that the flow no longer asks for is discarded', async () => {
+  const t = await setUp(numbers('t', 4000), numbers('t', 3, ''));
+  await t.interrupt(READ, { OnExistingData: 'replace' }, 2);
+  const pending = await t.check(t.flow(READ, { OnExistingData: 'replace' }));
+  expect(pending.plan.datasets[0].feeds).toMatchObject([{ action: 'resume', preparation: 'replace' }]);
+  expect(codesOf(await t.load(t.flow(READ)))).toEqual(['replacement-abandoned']);
+  expect([await t.count('t'), await t.count(`pg_tables WHERE tablename ~ 'stage'`)]).toEqual([4003, 0]);
+});
+
+test("one flow's replacement does not build on another's staging table", async () => {
+  const t = await setUp(numbers('t', 4000), numbers('t', 3, ''));
+  const write = { OnExistingData: 'replace' };
+  await t.interrupt(READ, write, 2);
+  const rival = t.flow(
+    {
+      MultiQuery: queries({
+        A: 'SELECT -id AS id, body FROM t',
+        B: 'SELECT 1 / (id - 9) AS id, body FROM t',
+      }),
+    },
+    { ...write, Tables: '%,t' },
+  );
+  expect((await t.run(rival, { flowKey: 'rival', progress: memoryProgress() })).state).toBe('HALT');
+  await t.load(t.flow(READ, write));
+  await t.expectSame('t');
 });

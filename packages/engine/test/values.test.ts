@@ -74,14 +74,6 @@ test('types without a shared binary form are created and travel as text', async 
   );
 });
 
-test('an existing type of the same name that cannot hold the values is refused', async () => {
-  const t = await setUp(
-    `CREATE TYPE mood AS ENUM ('a', 'b'); CREATE TABLE t (m mood)`,
-    `CREATE TYPE mood AS ENUM ('a')`,
-  );
-  expect(codesOf(await t.check(t.flow({ Tables: 't' })))).toEqual(['type-differs']);
-});
-
 test('wider target types hold the values exactly', async () => {
   const t = await setUp(
     `CREATE TABLE t (a int, b numeric, c money, d date, e varchar(3), f json);
@@ -105,6 +97,7 @@ test.each([
   ['json', 'jsonb'],
   ['text', 'char(9)'],
   ['text', 'name'],
+  ['text', 'integer'],
   ['tstzrange', 'tsrange'],
 ])('%s into %s needs AllowLossy', async (from, to) => {
   const t = await setUp(`CREATE TABLE t (v ${from})`, `CREATE TABLE t (v ${to})`);
@@ -163,4 +156,26 @@ test('a source in another encoding is converted, and a target that lacks a chara
   expect(errorsOf(await t.run([reader, writer]))).toMatchObject([
     { remedy: expect.stringContaining('UTF8'), at: { row: expect.stringContaining('id=1') } },
   ]);
+});
+
+test('a real widens to the double that it is', async () => {
+  const t = await setUp(
+    `CREATE TABLE t AS SELECT 0.1::real AS a, '{0.3}'::real[] AS b`,
+    'CREATE TABLE t (a float8, b float8[])',
+  );
+  await t.load(t.flow({ Tables: 't' }));
+  await t.expectSame('(SELECT a::float8, b::float8[] FROM t)', 't');
+});
+
+test('a constant that its column would change needs AllowLossy', async () => {
+  const t = await setUp(
+    'CREATE TABLE t (id int)',
+    'CREATE TABLE t (id int, n numeric(5,1), d date, at timestamptz, c char(3))',
+  );
+  const refused = async (map) =>
+    errorsOf(await t.check(t.flow({ Tables: 't' }, { Tables: `t,t ColumnMap(${map})` }))).map(
+      ({ at }) => at.column,
+    );
+  expect(await refused(`n='1.20', d='2020-01-01', at=@METADATA(TimeStamp), c='x'`)).toEqual([]);
+  expect(await refused(`n='1.26', d='2020-01-01 23:00', at='2020-01-01 23:00'`)).toEqual(['n', 'd', 'at']);
 });

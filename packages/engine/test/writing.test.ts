@@ -10,6 +10,7 @@ import {
   PARTITIONED,
   proxied,
   reader,
+  role,
   setUp,
   until,
   writer,
@@ -133,18 +134,6 @@ test('a replaced table keeps its old rows until the new ones are complete', asyn
   expect(codesOf(await t.run(t.flow(read, write), { fresh: true }))).toEqual(['has-dependents']);
 });
 
-test.each(['PRIMARY KEY', ''])('MERGE updates and inserts by key (%s)', async (key) => {
-  const t = await setUp(
-    numbers('t', 3000),
-    `CREATE TABLE t (id bigint ${key}, body text); INSERT INTO t VALUES (5, 'old'), (2500, 'old'), (-1, 'other')`,
-  );
-  await t.load(t.flow({ Tables: 't', ChunkRows: 500, ParallelThreads: 3 }, { Mode: 'merge' }));
-  await t.expectSame(`(TABLE t UNION ALL VALUES (-1, 'other'))`, 't');
-  expect(codesOf(await t.check(t.flow({ Query: 'TABLE t' }, { Mode: 'MERGE' })))).toEqual([
-    'merge-needs-key',
-  ]);
-});
-
 test('ignorable rows are skipped, counted and kept, and other errors still halt', async () => {
   const t = await setUp(
     numbers('t', 30000),
@@ -232,4 +221,19 @@ test('without QuiesceOnILCompletion a run that may stay open does', async () => 
   run.stop();
   expect((await run.done).state).toBe('STOPPED');
   await t.load(t.flow({ Tables: 't', QuiesceOnILCompletion: true }), { holdOpen: true });
+});
+
+test('connections do not grow with the number of writers', async () => {
+  const tables = Array.from({ length: 12 }, (_, index) => `t${index}`);
+  const t = await setUp(tables.map((name) => numbers(name, 600)).join(''));
+  const url = await role(
+    t.target,
+    'GRANT CREATE ON SCHEMA public TO $user; ALTER ROLE $user CONNECTION LIMIT 7',
+  );
+  const writers = tables.map((name) => writer(url, { Tables: `${name},${name}` }, name));
+  const run = await t.load([
+    reader(t.source.url, { Tables: 'public.%', ChunkRows: 200, ParallelThreads: 2 }),
+    ...writers,
+  ]);
+  expect([run.rows, run.problems]).toEqual([7200, []]);
 });

@@ -1,5 +1,6 @@
 import type { TargetAdapter } from '@headrace/core';
 import { dialectFor } from '../database/dialect.ts';
+import { loginOf } from '../database/login.ts';
 import { ignoredStates, UNIQUE_VIOLATION } from './ignored-states.ts';
 import type { WriterSettings } from './spec.ts';
 
@@ -7,6 +8,7 @@ export const databaseWriter: TargetAdapter<WriterSettings> = {
   options(settings) {
     const ignored = ignoredStates(settings);
     return {
+      login: JSON.stringify(loginOf(settings)),
       mappings: settings.Tables,
       excluded: settings.ExcludedTables ?? [],
       onExisting: settings.OnExistingData,

@@ -11,6 +11,7 @@ export interface Server {
   user: string;
   version: number;
   defaultSchema: string | null;
+  searchPath: string[];
   /** Names this database on this running server. A restored copy or a standby has another. */
   instance: string;
   /** Names this database across restarts and failovers. */
@@ -20,6 +21,7 @@ export interface Server {
 export async function describeServer(connection: Connection): Promise<Server> {
   const [server] = await connection.facts<Omit<Server, 'identity'> & { identifiable: boolean }>(`
     SELECT current_database() AS database, current_user AS user, current_schema() AS "defaultSchema",
+      current_schemas(false) AS "searchPath",
       current_setting('server_version_num')::int / 10000 AS version,
       pg_postmaster_start_time()::text || current_database() AS instance,
       has_function_privilege('pg_control_system()', 'EXECUTE') AS identifiable`);
@@ -80,6 +82,8 @@ export interface CatalogColumn {
   nullable: boolean;
   generated: boolean;
   hasDefault: boolean;
+  /** An identity that is always generated, which no UPDATE may set. */
+  fixed: boolean;
 }
 
 export interface Index {
@@ -113,7 +117,7 @@ export async function describeStructures(
   const rows = await connection.facts<Row>(
     `SELECT r.oid::text,
       ARRAY(SELECT json_build_object('name', attname, 'type', json_build_array(atttypid::text, atttypmod),
-          'nullable', NOT attnotnull, 'generated', attgenerated <> '',
+          'nullable', NOT attnotnull, 'generated', attgenerated <> '', 'fixed', attidentity = 'a',
           'hasDefault', atthasdef OR attidentity <> '' OR (SELECT typdefault IS NOT NULL FROM pg_type WHERE oid = atttypid))
         FROM pg_attribute WHERE attrelid = r.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum) AS columns,
       ARRAY(SELECT json_build_object('primary', indisprimary, 'unique', indisunique, 'immediate', indimmediate, 'columns',

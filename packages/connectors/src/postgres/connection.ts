@@ -234,3 +234,10 @@ export class Connection {
     }
   }
 }
+
+/** A thread's connection, kept from chunk to chunk. */
+export interface KeptConnection {
+  /** Connects again whenever the last one has been lost, abandoned or closed. */
+  get(signal: AbortSignal): Promise<Connection>;
+  close(): Promise<void>;
+}

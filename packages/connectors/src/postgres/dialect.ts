@@ -1,7 +1,7 @@
 import type { SessionTag } from '@headrace/core';
 import type { Dialect } from '../database/dialect.ts';
 import { type ConnectionSettings, loginOf } from '../database/login.ts';
-import { Connection, type ConnectOptions, sessionLabel } from './connection.ts';
+import { Connection, type ConnectOptions, type KeptConnection, sessionLabel } from './connection.ts';
 import { listTables, reportConnection } from './inspect.ts';
 import { chunkReader } from './source/chunk-reader.ts';
 import { preview } from './source/preview.ts';
@@ -44,13 +44,15 @@ async function handOver<Session>(
   }
 }
 
-/** A thread's connection, kept from chunk to chunk for as long as it lasts. */
-function kept(settings: Settings, tag: SessionTag): (signal: AbortSignal) => Promise<Connection> {
+function kept(settings: Settings, tag: SessionTag): KeptConnection {
   let connection: Connection | undefined;
-  return async (signal) => {
-    if (connection?.usable) connection.abortOn(signal);
-    else connection = await connect(settings, signal, tag);
-    return connection;
+  return {
+    async get(signal) {
+      if (connection?.usable) connection.abortOn(signal);
+      else connection = await connect(settings, signal, tag);
+      return connection;
+    },
+    close: async () => connection?.close(),
   };
 }
 

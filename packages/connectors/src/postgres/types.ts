@@ -8,9 +8,10 @@ export type NativeType =
   | { form: 'builtin'; sql: string }
   | { form: 'array'; element: NativeType }
   | (Named & { form: 'enum'; labels: string[] })
-  | (Named & { form: 'domain'; base: NativeType; notNull: boolean; checks: string[] })
+  | (Named & { form: 'domain'; base: NativeType; notNull: boolean; checks: string[]; omitted: string[] })
   | (Named & { form: 'composite'; fields: { name: string; type: NativeType }[] })
-  | (Named & { form: 'range'; subtype: NativeType })
+  | (Named & { form: 'range'; subtype: NativeType; collation: string | null; multirange: string | null })
+  | { form: 'multirange'; range: NativeType }
   | (Named & { form: 'extension'; extension: string | null; modifier: string });
 
 export interface PostgresType extends ColumnType {
@@ -28,14 +29,21 @@ interface TypeRow extends Named {
   binary: boolean;
   extension: string | null;
   notNull: boolean;
-  /** The element, the base or the subtype. */
+  /** The element, the base, the subtype, or a multirange's range. */
   inner: TypeReference | null;
   isArray: boolean;
   labels: string[];
-  checks: string[];
+  /** `portable`: it uses no function, operator or collation that PostgreSQL itself lacks. */
+  checks: { sql: string; portable: boolean }[];
+  collation: string | null;
+  multirange: string | null;
   fields: [name: string, ...TypeReference][];
   moneyScale: number;
 }
+
+/** Read through JSON, since servers before version 14 lack the column. */
+const MULTIRANGE = `(to_jsonb(g) ->> 'rngmultitypid')::oid`;
+const FIRST_USER_OID = 16384;
 
 const DESCRIBE = `
   SELECT t.oid::text, r.modifier, format_type(t.oid, r.modifier) AS sql, n.nspname AS schema, t.typname AS name,
@@ -45,9 +53,14 @@ const DESCRIBE = `
       WHERE d.classid = 'pg_type'::regclass AND d.objid = t.oid AND d.deptype = 'e') AS extension,
     CASE WHEN e.oid IS NOT NULL THEN json_build_array(e.oid::text, r.modifier)
       WHEN t.typtype = 'd' THEN json_build_array(t.typbasetype::text, t.typtypmod)
+      WHEN t.typtype = 'm' THEN (SELECT json_build_array(rngtypid::text, -1) FROM pg_range g WHERE ${MULTIRANGE} = t.oid)
       ELSE (SELECT json_build_array(rngsubtype::text, -1) FROM pg_range WHERE rngtypid = t.oid) END AS inner,
     ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) AS labels,
-    ARRAY(SELECT pg_get_constraintdef(oid) FROM pg_constraint
+    (SELECT rngcollation::regcollation::text FROM pg_range WHERE rngtypid = t.oid AND rngcollation <> 0) AS collation,
+    (SELECT m.typname FROM pg_range g JOIN pg_type m ON m.oid = ${MULTIRANGE} WHERE rngtypid = t.oid) AS multirange,
+    ARRAY(SELECT json_build_object('sql', pg_get_constraintdef(k.oid), 'portable', NOT EXISTS (SELECT FROM pg_depend
+        WHERE classid = 'pg_constraint'::regclass AND objid = k.oid AND refclassid <> 'pg_type'::regclass
+          AND refobjid >= ${FIRST_USER_OID})) FROM pg_constraint k
       WHERE contypid = t.oid AND contype = 'c' AND convalidated ORDER BY conname) AS checks,
     ARRAY(SELECT json_build_array(attname, atttypid::text, atttypmod) FROM pg_attribute
       WHERE attrelid = t.typrelid AND attnum > 0 AND NOT attisdropped ORDER BY attnum) AS fields
@@ -129,8 +142,21 @@ function assemble(
     };
   }
   if (inner && row.kind === 'd') {
-    const { notNull, checks } = row;
-    return { ...inner, native: { form: 'domain', schema, name, base: inner.native, notNull, checks } };
+    const having = (portable: boolean): string[] =>
+      row.checks.filter((check) => check.portable === portable).map(({ sql }) => sql);
+    const { notNull } = row;
+    return {
+      ...inner,
+      native: {
+        form: 'domain',
+        schema,
+        name,
+        base: inner.native,
+        notNull,
+        checks: having(true),
+        omitted: having(false),
+      },
+    };
   }
   if (row.kind === 'e') {
     return {
@@ -142,7 +168,10 @@ function assemble(
   if (row.kind === 'c') {
     const fields = row.fields.map(([field, ...reference]) => ({ name: field, type: typeOf(reference) }));
     return {
-      logical: { kind: 'other', signature: JSON.stringify(fields.map((field) => field.type.logical)) },
+      logical: {
+        kind: 'other',
+        signature: JSON.stringify(fields.map((field) => [field.name, field.type.logical])),
+      },
       wire: null,
       native: {
         form: 'composite',
@@ -163,8 +192,16 @@ function assemble(
     };
   }
   if (inner) {
-    const logical: LogicalType = { kind: 'other', signature: `range of ${JSON.stringify(inner.logical)}` };
-    return { logical, wire: null, native: { form: 'range', schema, name, subtype: inner.native } };
+    const { collation, multirange } = row;
+    const native: NativeType =
+      row.kind === 'm'
+        ? { form: 'multirange', range: inner.native }
+        : { form: 'range', schema, name, subtype: inner.native, collation, multirange };
+    return {
+      logical: { kind: 'other', signature: JSON.stringify([native.form, inner.logical]) },
+      wire: null,
+      native,
+    };
   }
   const modifier = /\([^()]*\)$/.exec(row.sql)?.[0] ?? '';
   return {
@@ -172,6 +209,10 @@ function assemble(
     wire: row.binary && row.extension ? `postgres:${row.extension}.${name}${modifier}` : null,
     native: { form: 'extension', schema, name, extension: row.extension, modifier },
   };
+}
+
+export function withoutDomain(type: PostgresType): PostgresType {
+  return type.native.form === 'domain' ? withoutDomain({ ...type, native: type.native.base }) : type;
 }
 
 export const TEXT_TYPE: PostgresType = {

@@ -1,6 +1,5 @@
 // Decides, for each table, what earlier runs have left and whether it has to be cleared.
 import {
-  counted,
   error,
   type FeedRecord,
   hasEveryReceipt,
@@ -10,7 +9,7 @@ import {
   warning,
 } from '@headrace/core';
 import { digest } from '../digest.ts';
-import { atNode } from '../nodes.ts';
+import { rowsInDoubt, settleDoubts } from './doubts.ts';
 import {
   type Assessed,
   type Clearing,
@@ -24,19 +23,13 @@ export function designFingerprint({ columns }: TableDesign): string {
   return digest(columns.map(({ name, type, nullable }) => [name, type.name, nullable]));
 }
 
-export function countRows(table: Assessed, scope: PlanScope): Promise<number> {
-  return atNode(
-    table.writer,
-    scope.sessions.target(table.writer).countRows(table.target.parts, table.staged),
-  );
-}
-
 export function isUnfinished(record: FeedRecord | undefined): record is FeedRecord {
   return record !== undefined && !hasEveryReceipt(record);
 }
 
+/** Whether any of its chunks is, or may be, in the target. */
 export function hasLanded(record: FeedRecord): boolean {
-  return Object.keys(record.receipts).length > 0;
+  return Object.keys({ ...record.receipts, ...record.unconfirmed }).length > 0;
 }
 
 /** Within one run nothing was interrupted, so no row may be repeated and no untouched table cleared. */
@@ -69,7 +62,10 @@ function forNewLoad(table: Assessed, scope: PlanScope): Clearing | null {
         at,
       ),
     );
-  } else if (!onExisting && table.records.some((record) => record.flow === scope.flowKey)) {
+  } else if (
+    !onExisting &&
+    table.records.some(({ flow, terms }) => flow === scope.flowKey && !terms.staged)
+  ) {
     const message = `${name} still has rows from an earlier load by this flow, and a new load would repeat them.`;
     scope.report(
       error('loaded-before', message, "Set the writer's OnExistingData to truncate, replace or append.", at),
@@ -85,7 +81,9 @@ function forEdits(table: Assessed): Clearing | null {
   );
   const created = table.mine[0]?.terms.created;
   const reshaped = stale.length > 0 && created && table.design && created !== designFingerprint(table.design);
-  const [culprit] = reshaped ? stale : stale.filter((record) => rowsLanded([record]) > 0);
+  const [culprit] = reshaped
+    ? stale
+    : stale.filter((record) => rowsLanded([record]) + rowsInDoubt([record]) > 0);
   if (!culprit) return null;
   const [onExisting] = onExistingOf(table);
   const name = culprit.dataset.slice(culprit.dataset.indexOf('/') + 1);
@@ -99,7 +97,7 @@ function forEdits(table: Assessed): Clearing | null {
   };
 }
 
-async function forInterruption(table: Assessed, scope: PlanScope): Promise<Clearing | null> {
+function forInterruption(table: Assessed, scope: PlanScope): Clearing | null {
   const unfinished = table.feeds.filter((feed) => isUnfinished(feed.earlier));
   const behaviours = unfinished.map((feed) => behaviourOf(feed, scope));
   if (behaviours.includes('replaceTargetTable') || behaviours.includes('truncateTargetTable')) {
@@ -125,15 +123,14 @@ async function forInterruption(table: Assessed, scope: PlanScope): Promise<Clear
       return reload(`the partitions of ${dataset.name} have changed`);
     }
   }
-  // A merge can be repeated. Otherwise, without receipts, only a count shows that nothing half-done is there.
-  if (table.keepsReceipts || resumed.every((feed) => feed.writer.options.keyFirst === 'required'))
-    return null;
-  const expected = (table.mine[0]?.terms.rowsBefore ?? 0) + rowsLanded(table.mine);
-  const found = await countRows(table, scope);
-  if (found === expected) return null;
+  // A merge can be repeated. Otherwise recovery without receipts is table by table.
+  const halfDone = resumed.filter(
+    ({ earlier, writer }) => earlier && hasLanded(earlier) && writer.options.keyFirst !== 'required',
+  );
+  if (table.keepsReceipts || halfDone.length === 0) return null;
   const clearing = reload('its load was interrupted and it keeps no receipts');
   if (clearing.leave === 'chosen' || table.mine.every((record) => record.terms.owned)) return clearing;
-  const message = `${table.target.name} keeps no receipts and has ${counted(found, 'row')} rather than ${expected}, so the interrupted load, which is all or nothing, may have been committed.`;
+  const message = `${table.target.name} keeps no receipts, and its row count does not show whether the interrupted load, which is all or nothing, was committed.`;
   const remedy =
     'Look at the table. If the rows are missing, set the restart behaviour to keepTargetTableData; if they are there, take the table out of the flow.';
   scope.report(error('load-in-doubt', message, remedy, placeOf(table)));
@@ -142,17 +139,15 @@ async function forInterruption(table: Assessed, scope: PlanScope): Promise<Clear
 
 export async function assess(draft: TableDraft, scope: PlanScope): Promise<Assessed> {
   const { target, mine } = draft;
-  const staged = target.stage !== null && mine.some((record) => record.terms.staged);
+  const wasStaged = mine.some((record) => record.terms.staged);
+  const abandoned = wasStaged && !onExistingOf(draft).includes('replace');
+  const staged = wasStaged && !abandoned && target.stage !== null;
   const current = staged ? target.stage : target.shape;
-  const dropped = !current || (!staged && mine.some((record) => record.terms.staged));
+  const dropped = !current || wasStaged !== staged;
+  const table: Assessed = { ...draft, current, staged, begun: false, clearing: null };
+  if (!dropped) await settleDoubts(table, scope);
   const emptied = !dropped && !current.hasRows && rowsLanded(mine) > 0;
-  const table: Assessed = {
-    ...draft,
-    current,
-    staged,
-    begun: mine.length > 0 && !dropped && !emptied,
-    clearing: null,
-  };
+  table.begun = mine.length > 0 && !dropped && !emptied;
 
   const choices = onExistingOf(table);
   if (choices.length > 1) {
@@ -161,11 +156,14 @@ export async function assess(draft: TableDraft, scope: PlanScope): Promise<Asses
       error('writers-disagree', message, 'Give them the same value.', placeOf(table, 'OnExistingData')),
     );
   }
-  if ((dropped || emptied) && rowsLanded(mine) > 0) {
+  if (abandoned) {
+    const message = `The unfinished replacement of ${target.name} is discarded, since OnExistingData is no longer replace.`;
+    scope.report(warning('replacement-abandoned', message, undefined, placeOf(table, 'OnExistingData')));
+  } else if ((dropped || emptied) && rowsLanded(mine) > 0) {
     const message = `${target.name} has been ${dropped ? 'dropped' : 'emptied'} since rows were loaded into it, so it is loaded again.`;
     scope.report(warning('table-reset', message, undefined, placeOf(table)));
   }
-  if (table.begun) table.clearing = forEdits(table) ?? (await forInterruption(table, scope));
+  if (table.begun) table.clearing = forEdits(table) ?? forInterruption(table, scope);
   else if (emptied) table.clearing = forEdits(table);
   else table.clearing = forNewLoad(table, scope);
   return table;

@@ -1,7 +1,8 @@
 // Checks that each clearing is possible and allowed. Rows that we did not write are never destroyed unasked.
-import { type Consent, counted, error, placed, rowsLanded, warning } from '@headrace/core';
+import { type Consent, counted, error, formatCount, placed, rowsLanded, warning } from '@headrace/core';
 import { digest } from '../digest.ts';
-import { countRows, onExistingOf } from './assess.ts';
+import { onExistingOf } from './assess.ts';
+import { countRows, rowsInDoubt } from './doubts.ts';
 import { type Assessed, type Clearing, type PlanScope, placeOf } from './model.ts';
 
 /** Each table under its own id and those of its partitions. */
@@ -60,9 +61,17 @@ function chose(table: Assessed, how: Clearing['how']): boolean {
   );
 }
 
-async function holdsOnlyOurRows(table: Assessed, scope: PlanScope): Promise<boolean> {
-  if (!table.begun || !table.mine.every((record) => record.terms.owned)) return false;
-  return !table.keepsReceipts || (await countRows(table, scope)) <= rowsLanded(table.mine);
+/** `ours`: the count agrees with what this load wrote. `unsure`: it is lower, so someone has been at the table. */
+async function ownership(
+  table: Assessed,
+  scope: PlanScope,
+): Promise<{ whose: 'ours' | 'unsure' | 'others'; found: number }> {
+  if (!table.begun || !table.mine.every((record) => record.terms.owned)) return { whose: 'others', found: 0 };
+  const [found, landed] = [await countRows(table, scope), rowsLanded(table.mine)];
+  return {
+    whose: found > landed + rowsInDoubt(table.mine) ? 'others' : found < landed ? 'unsure' : 'ours',
+    found,
+  };
 }
 
 /** Reports what stands in the way, and returns what the user has to agree to. */
@@ -86,7 +95,8 @@ export async function settleClearings(tables: readonly Assessed[], scope: PlanSc
       );
     } else if (obstacle) scope.report(placed(obstacle, at));
     if (!table.current?.hasRows) continue;
-    if (leave !== 'chosen' && !(await holdsOnlyOurRows(table, scope))) {
+    const { whose, found = 0 } = leave === 'chosen' ? {} : await ownership(table, scope);
+    if (whose === 'others') {
       const message = `${name} must be cleared because ${why}, but it holds rows that this load did not write.`;
       scope.report(
         error(
@@ -96,11 +106,14 @@ export async function settleClearings(tables: readonly Assessed[], scope: PlanSc
           at,
         ),
       );
-    } else if (leave === 'ask') {
-      const rows = counted(rowsLanded(table.mine), 'row');
-      const message = `${name} must be ${how === 'replace' ? 'made anew' : 'emptied'} because ${why}. The ${rows} that this flow loaded into it will be deleted, and it will be loaded again.`;
+    } else if (leave === 'ask' || whose === 'unsure') {
+      const origin =
+        whose === 'ours'
+          ? 'which this flow loaded'
+          : `although this flow sent ${formatCount(rowsLanded(table.mine))}, so some may not be its own`;
+      const message = `${name} must be ${how === 'replace' ? 'made anew' : 'emptied'} because ${why}. It has ${counted(found, 'row')}, ${origin}. All will be deleted, and it will be loaded again.`;
       consents.push({
-        id: digest(['clear', table.target.lastingId, why]),
+        id: digest(['clear', table.target.lastingId, why, whose]),
         kind: 'clear',
         tables: [name],
         message,

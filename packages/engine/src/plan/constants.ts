@@ -1,9 +1,19 @@
-import { type Chunk, type Dataset, didYouMean, fail, type MappedValue } from '@headrace/core';
+import {
+  type Chunk,
+  type Dataset,
+  didYouMean,
+  fail,
+  type LogicalType,
+  lossBetween,
+  type MappedValue,
+} from '@headrace/core';
 
 /** A ColumnMap value that is the same for every row of a chunk. */
 export interface Constant {
   /** As a user would write it. */
   label: string;
+  /** Text of the same form as every value. */
+  sample: string;
   of(dataset: Dataset, chunk: Chunk, now: number): string | null;
 }
 
@@ -17,9 +27,36 @@ const METADATA: Record<string, Constant['of']> = {
   TimeStamp: (_, __, now) => new Date(now).toISOString(),
 };
 
+const SAMPLES: Record<string, string> = {
+  ColumnCount: '1000',
+  OPERATION_TS: '1000000000001',
+  TimeStamp: '2000-01-01T00:00:00.001Z',
+};
+
+export const ANY_TEXT: LogicalType = { kind: 'text', length: null, padded: false };
+
+/** The narrowest type that the text spells. */
+function typeSpelled(text: string): LogicalType {
+  const places = (digits = ''): number => digits.replace(/0+$/, '').length;
+  const [number, whole = '', fraction] = /^[-+]?(\d+)(?:\.(\d*))?$/.exec(text) ?? [];
+  if (number) return { kind: 'decimal', precision: whole.length + places(fraction), scale: places(fraction) };
+  if (/^(\d{4}-\d\d-\d\d|-?infinity)$/.test(text)) return { kind: 'date' };
+  const [clock, date, digits, zone] =
+    /^(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d(?:\.(\d+))?)? ?(Z|UTC|[-+][\d:]+)?$/.exec(text) ?? [];
+  return clock
+    ? { kind: date ? 'timestamp' : 'time', precision: places(digits), zoned: zone !== undefined }
+    : ANY_TEXT;
+}
+
+/** Only numbers and times are judged: in any other column, a constant is meant to be read as that column's type. */
+export function constantLoss({ sample }: Constant, target: LogicalType): string | undefined {
+  const judged = ['decimal', 'float', 'date', 'time', 'timestamp', 'interval'].includes(target.kind);
+  return judged ? lossBetween(typeSpelled(sample.trim()), target) : undefined;
+}
+
 /** Throws a ProblemError for a key that no row of a snapshot has. */
 export function constantFor(value: Exclude<MappedValue, { kind: 'column' }>): Constant {
-  if (value.kind === 'literal') return { label: `'${value.text}'`, of: () => value.text };
+  if (value.kind === 'literal') return { label: `'${value.text}'`, sample: value.text, of: () => value.text };
   if (value.kind === 'userdata') {
     fail(
       'no-userdata',
@@ -36,5 +73,5 @@ export function constantFor(value: Exclude<MappedValue, { kind: 'column' }>): Co
       `A snapshot's rows have no metadata ${value.key}.`,
       didYouMean(value.key, keys, `Use one of ${keys.join(', ')}.`),
     );
-  return { label: `@METADATA(${key})`, of };
+  return { label: `@METADATA(${key})`, sample: SAMPLES[key ?? ''] ?? '', of };
 }

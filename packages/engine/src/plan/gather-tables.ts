@@ -72,6 +72,10 @@ function draftTable(first: Located, located: Located[], scope: PlanScope): Table
   const keepsReceipts =
     located.every((each) => each.target.keepsReceipts) &&
     !ledger.some((record) => record.loadId === scope.loadId);
+  if (target.receiptsObstacle && scope.resumed && mine.length === 0 && target.shape?.hasRows) {
+    scope.report(placed(target.receiptsObstacle, at));
+    return undefined;
+  }
   const feeds = located.map((each) => draftFeed(each, mine));
   const repeated = [...Map.groupBy(feeds, (feed) => feed.id).values()].find((same) => same.length > 1)?.[0];
   if (repeated) {

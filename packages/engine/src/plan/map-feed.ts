@@ -5,8 +5,10 @@ import {
   lossBetween,
   type Problem,
   placed,
+  type ReadRequest,
   warning,
 } from '@headrace/core';
+import { ANY_TEXT, constantLoss } from './constants.ts';
 import { asTargetColumns, keyOf, matchColumns } from './match-columns.ts';
 import type { ColumnPlan, Feed, FeedDraft, PlanScope, Table } from './model.ts';
 
@@ -14,11 +16,33 @@ export type Mapping = Pick<Feed, 'columns' | 'rowKey' | 'format' | 'pathReason'>
 
 /** A constant is text, of any length. */
 export function sentType({ value }: ColumnPlan): LogicalType {
-  return 'column' in value ? value.column.type.logical : { kind: 'text', length: null, padded: false };
+  return 'column' in value ? value.column.type.logical : ANY_TEXT;
 }
 
-export function columnsRead(feed: Feed): Column[] {
-  return feed.columns.flatMap(({ value }) => ('column' in value ? value.column : []));
+export function columnsRead(feed: Feed): ReadRequest['columns'] {
+  return feed.columns.flatMap(({ value, target }) =>
+    'column' in value ? { ...value.column, into: target.type.logical } : [],
+  );
+}
+
+/** What a value is, and how the column could change it. */
+function judge(
+  value: ColumnPlan['value'],
+  target: Column,
+  dataset: string,
+): { source: string; what: string; lossy: string | undefined } {
+  if (!('column' in value))
+    return {
+      source: target.name,
+      what: `The value is ${value.label}`,
+      lossy: constantLoss(value, target.type.logical),
+    };
+  const { name, type } = value.column;
+  return {
+    source: name,
+    what: `${name} of ${dataset} is ${type.name}`,
+    lossy: lossBetween(type.logical, target.type.logical),
+  };
 }
 
 /** An entry may be a column of either side, alone or after its table's name. */
@@ -57,12 +81,10 @@ export function mapFeed(feed: FeedDraft, table: Table, scope: PlanScope): Mappin
   const columns = matches
     .toSorted((a, b) => Number('column' in b.value) - Number('column' in a.value))
     .map(({ target, value }): ColumnPlan => {
-      if (!('column' in value)) return { target, value, lossy: undefined };
-      const source = value.column;
-      const lossy = lossBetween(source.type.logical, target.type.logical);
-      const message = `${source.name} of ${feed.dataset.name} is ${source.type.name} and ${target.name} of ${name} is ${target.type.name}: ${lossy}.`;
+      const { source, what, lossy } = judge(value, target, feed.dataset.name);
+      const message = `${what} and ${target.name} of ${name} is ${target.type.name}: ${lossy}.`;
       const at = { property: 'AllowLossy', column: target.name };
-      if (lossy && lossAllowed(feed, table, source.name, target.name))
+      if (lossy && lossAllowed(feed, table, source, target.name))
         report(warning('lossy-allowed', message, undefined, at));
       else if (lossy)
         report(
@@ -87,6 +109,21 @@ export function mapFeed(feed: FeedDraft, table: Table, scope: PlanScope): Mappin
         'Add KeyColumns(...) to the mapping.',
         { property: 'Mode' },
       ),
+    );
+  }
+  const merged = rowKey
+    .map((key) => columns.find(({ target }) => target.name === key)?.value)
+    .map((value) => value && 'column' in value && value.column.name);
+  if (
+    feed.writer.options.keyFirst === 'required' &&
+    written &&
+    feed.dataset.key.some((key) => !merged.includes(key))
+  ) {
+    const message = `${feed.dataset.name} has the key (${feed.dataset.key.join(', ')}) and is merged by (${rowKey.join(', ')}), so rows that agree in the latter become one.`;
+    report(
+      warning('merge-key-differs', message, 'Check that KeyColumns tells the rows apart.', {
+        property: 'Mode',
+      }),
     );
   }
   const pathReason = whyNotBinary(columns);

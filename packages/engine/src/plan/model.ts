@@ -116,6 +116,8 @@ export interface PlanScope {
   flow: Flow;
   flowKey: string;
   loadId: string;
+  /** The load began before this pass. */
+  resumed: boolean;
   /** Names this planning and the reading that follows it. */
   pass: string;
   sessions: Sessions;

@@ -6,7 +6,7 @@ function reportFeed({ writer, table, action, format, pathReason, columns }: Feed
     writer: writer.node.id,
     target: table.target.name,
     action,
-    preparation: table.action === 'stage' ? 'replace' : table.action,
+    preparation: table.action === 'stage' || table.terms.staged ? 'replace' : table.action,
     path: format,
     ...(pathReason ? { pathReason } : {}),
     columns: columns.map(({ target, value, lossy }) => ({

@@ -34,14 +34,22 @@ function unread(feed: Feed): Chunk[] {
   return feed.record.split.chunks.filter((chunk) => !(chunk.id in feed.record.receipts));
 }
 
+/** Each is a connection that every thread holds. */
+const MOST_SHARING = 4;
+
 /**
- * Feeds share a read when they want the same bytes and cannot wait on each other: they go through
- * different writers into different tables, which no foreign key holds back.
+ * Feeds share a read when they want the same bytes and are not likely to wait for locks: they append,
+ * through different writers, to different tables that no foreign key holds back.
  */
 function sharesRead(a: Feed, b: Feed): boolean {
   const wanted = (feed: Feed): string =>
-    JSON.stringify([feed.format, columnsRead(feed).map(({ name }) => name), feed.record.split.chunks]);
-  const free = ({ table }: Feed): boolean => table.parents.length === 0 && table.together.length === 0;
+    JSON.stringify([
+      feed.format,
+      columnsRead(feed).map(({ name, into }) => [name, into]),
+      feed.record.split.chunks,
+    ]);
+  const free = ({ table, writer }: Feed): boolean =>
+    table.parents.length === 0 && table.together.length === 0 && writer.options.keyFirst === 'no';
   return a.writer !== b.writer && a.table !== b.table && free(a) && free(b) && wanted(a) === wanted(b);
 }
 
@@ -57,7 +65,10 @@ function groupFeeds(feeds: readonly Feed[]): Feed[][] {
       continue;
     }
     const candidates = byDataset.get(feed.dataset) ?? [];
-    const group = candidates.find((members) => members.every((member) => sharesRead(member, feed))) ?? [];
+    const group =
+      candidates.find(
+        (members) => members.length < MOST_SHARING && members.every((member) => sharesRead(member, feed)),
+      ) ?? [];
     if (group.push(feed) > 1) continue;
     groups.push(group);
     byDataset.set(feed.dataset, [...candidates, group]);

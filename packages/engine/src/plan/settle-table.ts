@@ -13,8 +13,9 @@ import {
   warning,
 } from '@headrace/core';
 import { atNode } from '../nodes.ts';
-import { behaviourOf, countRows, designFingerprint, hasLanded } from './assess.ts';
+import { behaviourOf, designFingerprint, hasLanded } from './assess.ts';
 import { referrersOf } from './clearing.ts';
+import { countRows, rowsInDoubt } from './doubts.ts';
 import { type Assessed, type FeedDraft, type PlanScope, placeOf, type Table } from './model.ts';
 
 function actionOf(table: Assessed): Table['action'] {
@@ -57,7 +58,7 @@ export async function settleTable(table: Assessed, scope: PlanScope): Promise<Ta
       feed.earlier?.state === 'loading' &&
       !hasEveryReceipt(feed.earlier) &&
       behaviourOf(feed, scope) === 'keepTargetTableData' &&
-      (rowsLanded([feed.earlier]) > 0 || !table.keepsReceipts),
+      rowsLanded([feed.earlier]) + rowsInDoubt([feed.earlier]) > 0,
   );
   for (const { dataset, reader } of repeated) {
     const message = `${dataset.name} is read again from its start and appended, so rows may be in ${target.name} twice: this is at least once.`;
@@ -96,7 +97,7 @@ export async function settleTable(table: Assessed, scope: PlanScope): Promise<Ta
       warning(
         'table-level-recovery',
         message,
-        'Grant CREATE on its schema to resume from the last chunk.',
+        target.receiptsObstacle?.remedy ?? 'Grant CREATE on its schema to resume from the last chunk.',
         placeOf(table),
       ),
     );

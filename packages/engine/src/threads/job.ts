@@ -16,7 +16,7 @@ export interface Delivery {
   writer: Endpoint;
   /** The target table's name, for problems. */
   table: string;
-  request: Omit<WriteRequest, 'format' | 'onSkipped'>;
+  request: Omit<WriteRequest, 'format' | 'shared' | 'onSkipped'>;
   /** Text to add to the end of each row: the cells of the constants. */
   suffix: string;
   /** Where skipped rows go; null when the writer skips none. */
@@ -43,8 +43,17 @@ export interface FinishJob {
 /** Only ids, settings and counters cross to a thread; rows never do. */
 export type Job = { tag: SessionTag } & ({ moves: MoveJob[] } | { finish: FinishJob });
 
+export interface Landing {
+  feed: string;
+  chunk: string;
+  receipt: Receipt;
+}
+
+/** `noted` answers a thread that has announced what it is about to commit. */
+export type ToThread = 'stop' | 'noted';
+
 export interface Outcome {
-  landed: { feed: string; chunk: string; receipt: Receipt }[];
+  landed: Landing[];
   failures: [feed: string, Problem][];
   warnings: Problem[];
 }

@@ -1,7 +1,7 @@
 import { MessageChannel } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { workerFile } from '../worker-file.ts';
-import type { Job, Outcome } from './job.ts';
+import type { Job, Landing, Outcome, ToThread } from './job.ts';
 
 /** Threads beyond these start only when there is work for them. */
 const STARTED_AT_ONCE = 8;
@@ -23,25 +23,35 @@ export class Pool {
       // An idle thread must keep its event loop, to notice that a connection has closed.
       atomics: 'disabled',
       recordTiming: false,
-      // Socket buffers are freed by young collections, so a small young generation keeps memory flat.
+      // A thread keeps few objects, and a young generation that could grow would only add to memory.
       resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
     // A thread that dies rejects its job; one that dies idle is replaced.
     this.#piscina.on('error', () => {});
   }
 
-  async run(job: Job): Promise<Outcome> {
-    const { port1: ours, port2: stop } = new MessageChannel();
+  /** `note` records a commit that no receipt will prove. If it fails, the thread is ended before it commits. */
+  async run(job: Job, note: (landing: Landing[]) => Promise<void>): Promise<Outcome> {
+    const { port1: ours, port2: port } = new MessageChannel();
+    const send = (message: ToThread): void => ours.postMessage(message);
     const ended = new AbortController();
+    ours.on('message', (landing: Landing[]) =>
+      note(landing).then(
+        () => send('noted'),
+        (thrown) => ended.abort(thrown),
+      ),
+    );
     let grace: NodeJS.Timeout | undefined;
     const abort = (): void => {
-      ours.postMessage('stop');
+      send('stop');
       grace = setTimeout(() => ended.abort(), GRACE_MS);
     };
     if (this.#signal.aborted) abort();
     this.#signal.addEventListener('abort', abort);
     try {
-      return await this.#piscina.run({ job, stop }, { transferList: [stop], signal: ended.signal });
+      return await this.#piscina.run({ job, port }, { transferList: [port], signal: ended.signal });
+    } catch (thrown) {
+      throw ended.signal.reason ?? thrown;
     } finally {
       clearTimeout(grace);
       this.#signal.removeEventListener('abort', abort);

@@ -7,13 +7,15 @@ import {
   ROW_REFUSED,
   toProblem,
 } from '@headrace/core';
-import { type Delivery, type Endpoint, inDoubt, type MoveJob, type Outcome } from './job.ts';
+import { type Delivery, type Endpoint, inDoubt, type Landing, type MoveJob, type Outcome } from './job.ts';
 import { RejectsFile } from './rejects.ts';
 import { withSuffix } from './suffix.ts';
 
 export interface Ends {
   reader(endpoint: Endpoint): Promise<ChunkReader>;
   writer(endpoint: Endpoint): Promise<ChunkWriter>;
+  /** Resolves once our store has recorded a commit that is about to be made without a receipt. */
+  announce(landing: Landing[]): Promise<void>;
   signal: AbortSignal;
 }
 
@@ -21,7 +23,7 @@ export interface Ends {
 interface Lane {
   writer: ChunkWriter;
   deliveries: Delivery[];
-  landed: Outcome['landed'];
+  landed: Landing[];
   rejects: RejectsFile[];
   failure?: Problem;
 }
@@ -53,7 +55,7 @@ async function begin(
   const onSkipped = rowByRow ? rejects.add.bind(rejects, delivery.table) : undefined;
   try {
     const begun = await lane.writer.begin(
-      { ...delivery.request, format: move.request.format, onSkipped },
+      { ...delivery.request, format: move.request.format, shared: move.deliveries.length > 1, onSkipped },
       signal,
     );
     if ('write' in begun) return [{ lane, delivery, sink: withSuffix(begun, delivery.suffix) }];
@@ -100,15 +102,17 @@ async function carry(move: MoveJob, flowing: Flowing[], ends: Ends): Promise<voi
   }
 }
 
-async function commit(lane: Lane): Promise<void> {
+async function commit(lane: Lane, ends: Ends): Promise<void> {
   const [first] = lane.deliveries as [Delivery];
+  const unproven = lane.deliveries.filter(({ request }) => !request.claim).map(({ feed }) => feed);
   try {
     if (lane.failure) return;
     for (const rejects of lane.rejects) await rejects.keep();
+    if (unproven.length > 0) await ends.announce(lane.landed.filter(({ feed }) => unproven.includes(feed)));
     await lane.writer.commit();
   } catch (thrown) {
     const problem = targetFailure(thrown, first);
-    abandon(lane, lane.deliveries.every(({ request }) => request.claim) ? problem : inDoubt(problem));
+    abandon(lane, unproven.length > 0 ? inDoubt(problem) : problem);
   } finally {
     for (const rejects of lane.rejects) await rejects.discard();
   }
@@ -132,35 +136,39 @@ async function attempt(moves: MoveJob[], rowByRow: boolean, ends: Ends): Promise
     }
     if (flowing.length > 0) await carry(move, flowing, ends);
   }
-  await Promise.all([...lanes.values()].map(commit));
+  for (const lane of lanes.values()) await commit(lane, ends);
   return lanes;
 }
 
-/**
- * Moves chunks at full speed. Where a target refuses a row, they are moved again as text in small
- * batches, which names the row or skips it.
- */
+function through(writer: string, moves: MoveJob[]): MoveJob[] {
+  return moves.map((move) => ({
+    ...move,
+    deliveries: move.deliveries.filter((delivery) => delivery.writer.id === writer),
+  }));
+}
+
+/** Moves the chunks again as text in small batches, which names the refused row or skips it. */
+async function singleOut(failed: Lane, moves: MoveJob[], ends: Ends): Promise<Lane> {
+  const asText = moves.map((move): MoveJob => ({ ...move, request: { ...move.request, format: 'text' } }));
+  const [lane = failed] = (await attempt(asText, true, ends)).values();
+  // Small batches can break a table's references to itself, which is not the fault that was being looked for.
+  const mayStray = lane.deliveries.some(({ request, rejectsFile }) => request.deferred && !rejectsFile);
+  const strayed = lane.failure?.code === ROW_REFUSED && lane.failure.message !== failed.failure?.message;
+  return mayStray && strayed ? failed : lane;
+}
+
+/** Writers share a read only at the first try. After a failure each goes alone, and waits for no other. */
 export async function pump(moves: MoveJob[], ends: Ends): Promise<Outcome> {
-  const lanes = await attempt(moves, false, ends);
-  const refused = (delivery: Delivery): boolean =>
-    lanes.get(delivery.writer.id)?.failure?.code === ROW_REFUSED;
-  const again = moves.map(
-    (move): MoveJob => ({
-      ...move,
-      request: { ...move.request, format: 'text' },
-      deliveries: move.deliveries.filter(refused),
-    }),
-  );
-  for (const [id, lane] of await attempt(
-    again.filter((move) => move.deliveries.length > 0),
-    true,
-    ends,
-  )) {
-    // Small batches can break a table's references to itself, which is not the fault that was being looked for.
-    const sidetracked =
-      lane.failure?.code === ROW_REFUSED &&
-      lane.deliveries.some(({ request, rejectsFile }) => request.deferred && !rejectsFile);
-    if (!sidetracked || lane.failure?.message === lanes.get(id)?.failure?.message) lanes.set(id, lane);
+  const deliveries = moves.flatMap((move) => move.deliveries);
+  const writers = [...new Set(deliveries.map((delivery) => delivery.writer.id))];
+  const apart = deliveries.some(({ request }) => request.repeated);
+  const lanes = new Map<string, Lane>();
+  for (const turn of apart ? writers.map((writer) => through(writer, moves)) : [moves]) {
+    for (const [writer, lane] of await attempt(turn, false, ends)) lanes.set(writer, lane);
+  }
+  for (const [writer, lane] of lanes) {
+    if (lane.failure?.code === ROW_REFUSED)
+      lanes.set(writer, await singleOut(lane, through(writer, moves), ends));
   }
   const all = [...lanes.values()];
   return {

@@ -1,5 +1,5 @@
 import { type ChunkReader, type ReadRequest, ROW_REFUSED } from '@headrace/core';
-import type { Connection } from '../connection.ts';
+import type { KeptConnection } from '../connection.ts';
 import { copyOut } from '../copy.ts';
 import { amended, serverError } from '../errors.ts';
 import { quoteText } from '../sql.ts';
@@ -45,19 +45,15 @@ function explained(thrown: unknown, { snapshot }: ReadRequest): unknown {
   );
 }
 
-/** `connect` gives a new connection whenever the last has been lost or abandoned. */
-export function chunkReader(connect: (signal: AbortSignal) => Promise<Connection>): ChunkReader {
+export function chunkReader(kept: KeptConnection): ChunkReader {
   return {
+    close: kept.close,
     async read(request, deliver, signal) {
-      const connection = await connect(signal);
+      const connection = await kept.get(signal);
       const handle = request.chunk.handle as ChunkHandle;
       try {
         await connection.run(beginSql(handle, request.snapshot));
-        const rows = await copyOut(
-          connection,
-          copyChunkSql(handle, request.columns, request.format),
-          deliver,
-        );
+        const rows = await copyOut(connection, copyChunkSql(handle, request), deliver);
         // A rollback also undoes any setting that a user's query changed.
         await connection.run('ROLLBACK');
         return rows;

@@ -1,6 +1,6 @@
-import type { BatchFormat, Column } from '@headrace/core';
+import type { LogicalType, ReadRequest } from '@headrace/core';
 import { quoteName, quoteNames, quoteTable, quoteText } from '../sql.ts';
-import type { NativeType } from '../types.ts';
+import { type PostgresType, withoutDomain } from '../types.ts';
 import { queryAsTable } from './user-query.ts';
 
 export type Origin = { table: string[]; kind: string } | { query: string; columns: string[] };
@@ -31,20 +31,23 @@ function conditions(range: Range): (string | null)[] {
   return [compare('>=', range.fromBlock), compare('<', range.toBlock)];
 }
 
-function isMoney(type: NativeType): boolean {
-  return type.form === 'domain' ? isMoney(type.base) : type.form === 'builtin' && type.sql === 'money';
+function isDouble(type: LogicalType): boolean {
+  return type.kind === 'array' ? isDouble(type.element) : type.kind === 'float' && type.bits === 64;
 }
 
-export function copyChunkSql(
-  { origin, range }: ChunkHandle,
-  columns: readonly Column[],
-  format: BatchFormat,
-): string {
-  // Money's own text has a currency sign, which no other type would accept.
-  const cells = columns.map(
-    ({ name, type }) =>
-      quoteName(name) + (format === 'text' && isMoney(type.native as NativeType) ? '::numeric' : ''),
-  );
+/** A cast for the types whose own text would be misread. */
+function castFor({ type, into }: ReadRequest['columns'][number]): string {
+  const { native } = withoutDomain(type as PostgresType);
+  const element = native.form === 'array' ? native.element : native;
+  const brackets = element === native ? '' : '[]';
+  if (element.form !== 'builtin') return '';
+  // Money has a currency sign, and a real's shortest digits name a different double.
+  if (element.sql === 'money') return `::numeric${brackets}`;
+  return element.sql === 'real' && isDouble(into) ? `::float8${brackets}` : '';
+}
+
+export function copyChunkSql({ origin, range }: ChunkHandle, { columns, format }: ReadRequest): string {
+  const cells = columns.map((column) => quoteName(column.name) + (format === 'text' ? castFor(column) : ''));
   const where = range ? ` WHERE ${conditions(range).filter(Boolean).join(' AND ')}` : '';
   return `COPY (SELECT ${cells.join(', ')} FROM ${originSql(origin)}${where}) TO STDOUT (FORMAT ${format})`;
 }

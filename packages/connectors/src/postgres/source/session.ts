@@ -27,6 +27,7 @@ import {
 } from '../catalog-facts.ts';
 import type { Connection } from '../connection.ts';
 import { quoteTable } from '../sql.ts';
+import { withoutDomain } from '../types.ts';
 import { type Origin, originSql } from './chunk-sql.ts';
 import { type SourceTable, splitTable, wholeSplit } from './split.ts';
 import { describeStorage, estimateRows } from './storage.ts';
@@ -145,16 +146,27 @@ async function describeTables(scope: Scope, selected: Selected<Relation>[]) {
         }),
       );
     }
+    const isView = table.kind === 'v' || table.kind === 'm';
     const key = keyOf(scope, name, structure, keyColumns);
     const dataset: Dataset = {
       name,
       parts: table.parts,
-      kind: table.kind === 'v' || table.kind === 'm' ? 'view' : 'table',
+      kind: isView ? 'view' : 'table',
       tableId: tableId(server, table.parts),
-      columns: structure.columns.map(({ name, type, nullable }) => ({ name, type, nullable })),
+      // An outer join can put NULL in a column whose domain forbids it.
+      columns: structure.columns.map(({ name, type, nullable }) => ({
+        name,
+        type: isView ? withoutDomain(type) : type,
+        nullable,
+      })),
       key,
       estimatedRows: estimateRows(leaves),
-      definition: JSON.stringify([server.identity, table.kind, settings.ApplyRowSecurity]),
+      definition: JSON.stringify([
+        server.identity,
+        table.kind,
+        settings.ApplyRowSecurity,
+        ...leaves.flatMap((leaf) => leaf.view ?? []),
+      ]),
       layout: JSON.stringify(table.kind === 'p' ? leaves.map((leaf) => [leaf.name, leaf.bounds]) : []),
     };
     tables.set(dataset, { origin: originOf(table), structure, key, storage: leaves, byPartition });
@@ -176,7 +188,11 @@ async function describeQueries(scope: Scope): Promise<Dataset[]> {
         const query = oneStatement(sql);
         const columns = withDistinctNames(await declareQuery(scope.connection, query));
         await scope.connection.run('CLOSE user_query');
-        const definition = JSON.stringify([scope.server.identity, query.trim().replaceAll('\r\n', '\n')]);
+        const definition = JSON.stringify([
+          scope.server.identity,
+          scope.server.searchPath,
+          query.trim().replaceAll('\r\n', '\n'),
+        ]);
         datasets.push({
           name: identifier,
           parts: [identifier],

@@ -13,6 +13,8 @@ export interface Storage {
   rows: number | null;
   /** Whether the user may read it directly and see the same rows as through its root. */
   direct: boolean;
+  /** The definition of a view. */
+  view: string | null;
   /** Its partition bounds, from the root down. */
   bounds: string | null;
   /** How closely each analysed column follows the physical order, from -1 to 1. */
@@ -33,6 +35,7 @@ export async function describeStorage(
       FROM tree JOIN pg_inherits i ON i.inhparent = tree.oid JOIN pg_class c ON c.oid = i.inhrelid
       WHERE c.relispartition ${version >= 14 ? 'AND NOT i.inhdetachpending' : ''})
     SELECT root::text, c.oid::text, ARRAY[n.nspname, c.relname] AS name, c.relkind AS kind, bounds, size.pages,
+      CASE WHEN c.relkind IN ('v', 'm') THEN pg_get_viewdef(c.oid) END AS view,
       coalesce(pg_table_size(c.oid), 0) AS bytes,
       CASE WHEN c.relkind IN ('v', 'f') THEN NULL WHEN size.pages = 0 THEN 0
         WHEN c.relpages > 0 AND c.reltuples > 0 THEN round(c.reltuples::float8 / c.relpages * size.pages) END AS rows,

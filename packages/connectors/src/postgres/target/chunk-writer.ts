@@ -1,89 +1,24 @@
 import { createHash } from 'node:crypto';
-import { type ChunkSink, type ChunkWriter, ProblemError, type WriteRequest } from '@headrace/core';
-import { type RowLoader, rowByRow } from '../../database/row-by-row.ts';
-import { inWholeRows } from '../../database/whole-rows.ts';
-import { ignoredStates, UNIQUE_VIOLATION } from '../../database-writer/ignored-states.ts';
+import type { ChunkWriter, WriteRequest } from '@headrace/core';
 import type { WriterSettings } from '../../database-writer/spec.ts';
 import { describeStructures } from '../catalog-facts.ts';
-import type { Connection } from '../connection.ts';
-import { serverError } from '../errors.ts';
+import type { Connection, KeptConnection } from '../connection.ts';
 import { quoteTable, quoteText } from '../sql.ts';
 import { finish } from './finish.ts';
-import { lengthGuard } from './length-guard.ts';
-import { append, appendNew, type Destination, type Load, merge } from './loaders.ts';
+import type { Destination } from './loaders.ts';
 import { claimChunk, fillReceipt } from './receipt-table.ts';
 import { endSessions } from './session.ts';
 import { ownRowsOf } from './shapes.ts';
+import { openSink } from './sink.ts';
 import { destinationOf } from './table-names.ts';
 
-const TOO_LONG = '22001';
-
 async function describeDestination(connection: Connection, request: WriteRequest): Promise<Destination> {
-  const { oid, routes } = await ownRowsOf(connection, destinationOf(request));
-  const structure = (await describeStructures(connection, [oid])).get(oid);
-  return { columns: [], indexes: [], ...structure, routes };
+  const reach = await ownRowsOf(connection, destinationOf(request));
+  const structure = (await describeStructures(connection, [reach.oid])).get(reach.oid);
+  return { columns: [], indexes: [], ...structure, ...reach };
 }
 
-async function openSink(
-  connection: Connection,
-  request: WriteRequest,
-  destination: Destination,
-  settings: WriterSettings,
-): Promise<ChunkSink> {
-  const start = async (): Promise<Load> =>
-    (settings.Mode === 'MERGE' ? merge : append)(connection, request, destination);
-  const guard = request.format === 'text' ? lengthGuard(request.columns, destination.columns) : undefined;
-
-  if (request.onSkipped) {
-    const stateOf = (failure: ProblemError): string | undefined =>
-      serverError(failure)?.code ?? (failure.problem.message.includes(TOO_LONG) ? TOO_LONG : undefined);
-    const loader: RowLoader = {
-      async load(rows) {
-        const bytes = Buffer.concat(rows);
-        guard?.(bytes);
-        await connection.withSavepoint(async () => {
-          const load = await start();
-          await load.write(bytes);
-          await load.end(rows.length);
-        });
-      },
-      ignorable: (failure) => ignoredStates(settings).includes(stateOf(failure) ?? ''),
-      async shortcut(rows, failure) {
-        if (stateOf(failure) !== UNIQUE_VIOLATION || settings.Mode === 'MERGE') return undefined;
-        try {
-          const places = await connection.withSavepoint(() =>
-            appendNew(connection, request, Buffer.concat(rows)),
-          );
-          return places.flatMap((place) => rows.slice(place, place + 1));
-        } catch (thrown) {
-          if (thrown instanceof ProblemError && thrown.problem.next === 'user') return undefined;
-          throw thrown;
-        }
-      },
-    };
-    return rowByRow(loader, request, request.onSkipped);
-  }
-
-  const load = await start();
-  const sink: ChunkSink = {
-    write(bytes) {
-      guard?.(bytes);
-      return load.write(bytes);
-    },
-    async end(read) {
-      await load.end(read.rows);
-      return { ...read, skipped: 0 };
-    },
-  };
-  return guard ? inWholeRows(sink, 0) : sink;
-}
-
-/** `connect` gives a new connection whenever the last has been lost or abandoned. */
-export function chunkWriter(
-  connect: (signal: AbortSignal) => Promise<Connection>,
-  settings: WriterSettings,
-  label: string,
-): ChunkWriter {
+export function chunkWriter(kept: KeptConnection, settings: WriterSettings, label: string): ChunkWriter {
   let open: Connection | undefined;
   let described: { table: string; destination: Destination } | undefined;
 
@@ -94,7 +29,7 @@ export function chunkWriter(
     signal: AbortSignal,
     setUp: string,
   ): Promise<Connection> {
-    const connection = await connect(signal);
+    const connection = await kept.get(signal);
     open = connection;
     const name = `${label} ${createHash('sha256').update(JSON.stringify(work)).digest('hex').slice(0, 16)}`;
     if (repeated) await endSessions(connection, 'application_name = $1', [name]);
@@ -108,14 +43,9 @@ export function chunkWriter(
     async begin(request, signal) {
       const { table, claim } = request;
       const constraints = request.deferred ? 'DEFERRED' : request.onSkipped ? 'IMMEDIATE' : undefined;
+      const setUp = `${constraints ? `SET CONSTRAINTS ALL ${constraints};` : ''} ${request.shared ? `SET LOCAL lock_timeout = '10s'` : ''}`;
       const connection =
-        open ??
-        (await transaction(
-          [table, claim],
-          request.repeated && claim !== null,
-          signal,
-          constraints ? `SET CONSTRAINTS ALL ${constraints}` : '',
-        ));
+        open ?? (await transaction([table, claim], request.repeated && claim !== null, signal, setUp));
       const landed = claim && (await claimChunk(connection, table, claim));
       if (landed) return landed;
       const name = quoteTable(destinationOf(request));
@@ -131,6 +61,7 @@ export function chunkWriter(
         },
       };
     },
+    close: kept.close,
     async commit() {
       await open?.commit();
       open = undefined;

@@ -1,94 +1,18 @@
-import { error, formatName, type Problem, type TableDesign, type TableName } from '@headrace/core';
+import { error, type Problem, ProblemError, type TableDesign, type TableName } from '@headrace/core';
 import type { Connection } from '../connection.ts';
 import { quoteName, quoteNames, quoteTable, quoteText } from '../sql.ts';
-import { loadTypes, type NativeType } from '../types.ts';
+import type { NativeType } from '../types.ts';
+import { type Needed, neededTypes, type PlannedTypes } from './needed-types.ts';
 import { LONGEST_NAME } from './table-names.ts';
 
-type Custom = Exclude<NativeType, { form: 'builtin' | 'array' }>;
-
-/** A type that the table needs, under the name that it has or will have in the target. */
-interface Needed {
-  type: Custom;
-  name: string[];
-  exists: boolean;
-}
-
-function ingredients(type: NativeType): NativeType[] {
-  switch (type.form) {
-    case 'array':
-      return [type.element];
-    case 'domain':
-      return [type.base];
-    case 'range':
-      return [type.subtype];
-    case 'composite':
-      return type.fields.map((field) => field.type);
-    default:
-      return [];
-  }
-}
-
-/** The type without the names and checks that do not shape its values. */
-function signature(type: NativeType): unknown {
-  const own = type.form === 'builtin' ? type.sql : type.form === 'extension' ? type.name : null;
-  return [type.form, own, ingredients(type).map(signature)];
-}
-
-function canHold(existing: NativeType, wanted: Custom): boolean {
-  if (existing.form === 'enum' && wanted.form === 'enum')
-    return wanted.labels.every((label) => existing.labels.includes(label));
-  return JSON.stringify(signature(existing)) === JSON.stringify(signature(wanted));
-}
-
-/** The custom types of a design, each after those that it is made of. */
-async function neededTypes(
-  connection: Connection,
-  table: TableName,
-  design: TableDesign,
-): Promise<{ needed: Map<string, Needed>; problems: Problem[] }> {
-  const needed = new Map<string, Needed>();
-  const problems: Problem[] = [];
-
-  async function visit(type: NativeType): Promise<void> {
-    for (const inner of ingredients(type)) await visit(inner);
-    if (type.form === 'builtin' || type.form === 'array' || needed.has(quoteTable([type.schema, type.name])))
-      return;
-    // A type that stood beside its table moves with it.
-    const schema =
-      design.source.length === 1 || type.schema === design.source.at(-2) ? (table[0] ?? '') : type.schema;
-    const extension = type.form === 'extension' ? type.extension : null;
-    const [found] = await connection.run<{ oid: string; schema: string }>(
-      `SELECT t.oid, nspname AS schema FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace
-      WHERE typname = $1 AND (nspname = $2 OR $3) ORDER BY nspname = $2 DESC`,
-      [type.name, schema, type.form === 'extension'],
-    );
-    const name = [found?.schema ?? schema, type.name];
-    needed.set(quoteTable([type.schema, type.name]), { type, name, exists: found !== undefined });
-    if (found) {
-      const existing = (await loadTypes(connection, [[found.oid, -1]]))([found.oid, -1]).native;
-      const message = `The target already has a type ${formatName(name)}, and it differs from the source's.`;
-      if (!canHold(existing, type))
-        problems.push(
-          error('type-differs', message, 'Alter or drop that type, or create the table yourself.'),
-        );
-    } else if (type.form === 'extension') {
-      const offered = await connection.run('SELECT FROM pg_available_extensions WHERE name = $1', [
-        extension,
-      ]);
-      const remedy = `Install ${extension ? `the ${extension} extension` : 'it'} there, or cast the column to text in a query.`;
-      if (offered.length === 0)
-        problems.push(error('type-missing', `The target has no type ${type.name}.`, remedy));
-    }
-  }
-
-  for (const column of design.columns) await visit(column.type.native as NativeType);
-  return { needed, problems };
-}
+/** A cast to a type whose name has a schema, as the server prints it, or a string, which may only look like one. */
+const QUALIFIED_CAST = /'(?:[^']|'')*'|::("(?:[^"]|"")+"|[\w$]+)\.("(?:[^"]|"")+"|[\w$]+)/g;
 
 export async function checkDesign(
   connection: Connection,
   table: TableName,
   design: TableDesign,
+  planned: PlannedTypes,
 ): Promise<Problem[]> {
   const long = design.columns.filter(({ name }) => Buffer.byteLength(name) > LONGEST_NAME);
   return [
@@ -99,7 +23,7 @@ export async function checkDesign(
         'Give it a shorter name.',
       ),
     ),
-    ...(await neededTypes(connection, table, design)).problems,
+    ...(await neededTypes(connection, table, design, planned)).problems,
   ];
 }
 
@@ -114,13 +38,30 @@ export async function createTable(
   table: TableName,
   design: TableDesign,
 ): Promise<void> {
-  const { needed } = await neededTypes(connection, table, design);
+  const { needed, problems } = await neededTypes(connection, table, design);
+  const obstacle = problems.find(({ severity }) => severity === 'error');
+  if (obstacle) throw new ProblemError(obstacle);
+  const nameOf = (type: NativeType): string[] =>
+    ('name' in type && needed.get(quoteTable([type.schema, type.name]))?.name) || [];
+
+  function withMovedTypes(check: string): string {
+    const quoted = (part: string): string => (part.startsWith('"') ? part : quoteName(part));
+    return check.replace(QUALIFIED_CAST, (text, schema?: string, name = '') => {
+      const moved = schema && needed.get(`${quoted(schema)}.${quoted(name)}`);
+      return moved ? `::${quoteTable(moved.name)}` : text;
+    });
+  }
 
   function typeSql(type: NativeType): string {
     if (type.form === 'builtin') return type.sql;
     if (type.form === 'array') return `${typeSql(type.element)}[]`;
-    const name = needed.get(quoteTable([type.schema, type.name]))?.name ?? [];
-    return quoteTable(name) + (type.form === 'extension' ? type.modifier : '');
+    if (type.form === 'multirange') {
+      return quoteTable([
+        nameOf(type.range)[0] ?? '',
+        (type.range.form === 'range' && type.range.multirange) || '',
+      ]);
+    }
+    return quoteTable(nameOf(type)) + (type.form === 'extension' ? type.modifier : '');
   }
 
   function createSql({ type, name }: Needed): string {
@@ -129,11 +70,21 @@ export async function createTable(
       case 'enum':
         return `CREATE TYPE ${named} AS ENUM (${type.labels.map(quoteText).join(', ')})`;
       case 'domain':
-        return `CREATE DOMAIN ${named} AS ${typeSql(type.base)} ${type.notNull ? 'NOT NULL' : ''} ${type.checks.join(' ')}`;
+        return `CREATE DOMAIN ${named} AS ${typeSql(type.base)} ${type.notNull ? 'NOT NULL' : ''} ${type.checks.map(withMovedTypes).join(' ')}`;
       case 'composite':
         return `CREATE TYPE ${named} AS (${type.fields.map((field) => `${quoteName(field.name)} ${typeSql(field.type)}`).join(', ')})`;
-      case 'range':
-        return `CREATE TYPE ${named} AS RANGE (subtype = ${typeSql(type.subtype)})`;
+      case 'range': {
+        const collation = type.collation ? `, collation = ${type.collation}` : '';
+        // The server derives the usual name itself, and one before version 14 knows no other.
+        const usual = type.name.includes('range')
+          ? type.name.replace('range', 'multirange')
+          : `${type.name}_multirange`;
+        const multirange =
+          type.multirange && type.multirange !== usual
+            ? `, multirange_type_name = ${quoteTable([name[0] ?? '', type.multirange])}`
+            : '';
+        return `CREATE TYPE ${named} AS RANGE (subtype = ${typeSql(type.subtype)}${collation}${multirange})`;
+      }
       case 'extension':
         return `CREATE EXTENSION IF NOT EXISTS ${quoteName(type.extension ?? '')} SCHEMA ${quoteName(name[0] ?? '')}`;
     }

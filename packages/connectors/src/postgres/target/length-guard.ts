@@ -1,6 +1,9 @@
 import { decodeRow, fail, mayOverflow, ROW_REFUSED, splitRows, type WriteRequest } from '@headrace/core';
 import type { CatalogColumn } from '../catalog-facts.ts';
 
+/** The SQLSTATE that the guard's refusals stand for. */
+export const TOO_LONG = '22001';
+
 /**
  * PostgreSQL refuses a value too long for its column, unless the excess is spaces, which it drops
  * without a word. Returns a check of whole rows for that, when the mapping allows it to happen.
@@ -30,7 +33,7 @@ export function lengthGuard(
         if (!value?.endsWith(' ') || [...value].length <= length) continue;
         fail(
           ROW_REFUSED,
-          `A value is too long for ${type}, which would drop its last spaces (22001).`,
+          `A value is too long for ${type}, which would drop its last spaces (${TOO_LONG}).`,
           'Widen the target column or trim the value, then resume.',
           { column: name },
         );

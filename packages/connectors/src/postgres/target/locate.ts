@@ -9,7 +9,7 @@ import {
 } from '@headrace/core';
 import { listRelations, type Server, tableId } from '../catalog-facts.ts';
 import type { Connection } from '../connection.ts';
-import { quoteName } from '../sql.ts';
+import { quoteName, quoteTable } from '../sql.ts';
 import { RECEIPTS, type Recorded, readReceipts } from './receipt-table.ts';
 import { describeShapes } from './shapes.ts';
 import { nameResolver, stageOf } from './table-names.ts';
@@ -101,6 +101,14 @@ export async function locate(
             `Run GRANT CREATE ON ${place} TO ${quoteName(server.user)}, or create the table yourself.`,
           ),
       keepsReceipts: schema?.mayUseReceipts ?? mayCreate,
+      receiptsObstacle:
+        schema?.mayUseReceipts === false
+          ? error(
+              'permission-denied',
+              `${server.user} may not use the receipts beside ${name}, so what this load has already written to it cannot be told.`,
+              `Run GRANT SELECT, INSERT, UPDATE, DELETE ON ${quoteTable([schemaName, RECEIPTS])} TO ${quoteName(server.user)}.`,
+            )
+          : undefined,
       records,
       suspended: suspended.map((key) => ({
         name: key.name,

@@ -63,11 +63,8 @@ export async function prepare(connection: Connection, preparations: Preparation[
   await connection.run(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '20s'`);
   // Records first: that is the order in which a chunk takes its locks.
   for (const { table, records } of preparations) if (records) await changeRecords(connection, table, records);
-  // A staging table that an abandoned replacement left behind goes with the next clearing.
-  const dropped = [
-    ...having('replace'),
-    ...preparations.filter((each) => each.action !== 'none').map((each) => stageOf(each.table)),
-  ];
+  const unstaged = preparations.filter((each) => each.dropStage);
+  const dropped = [...having('replace'), ...unstaged.map((each) => stageOf(each.table))];
   if (dropped.length > 0) await connection.run(`DROP TABLE IF EXISTS ${dropped.map(quoteTable).join(', ')}`);
   await empty(connection, having('truncate'));
   for (const { table, action, design } of preparations) {

@@ -5,6 +5,7 @@ import { type Connection, sessionLabel } from '../connection.ts';
 import { TEXT_TYPE } from '../types.ts';
 import { checkDesign } from './create-table.ts';
 import { locate } from './locate.ts';
+import type { PlannedTypes } from './needed-types.ts';
 import { ensureHome, prepare } from './prepare.ts';
 import { ownRowsOf } from './shapes.ts';
 import { destinationOf } from './table-names.ts';
@@ -32,6 +33,7 @@ export async function endSessions(
 /** Takes over the connection. */
 export async function openTarget(connection: Connection, tag: SessionTag): Promise<TargetSession> {
   const server = await describeServer(connection);
+  const planned: PlannedTypes = new Map();
   const homes = new Set<string | undefined>();
   return {
     textType: TEXT_TYPE,
@@ -46,7 +48,7 @@ export async function openTarget(connection: Connection, tag: SessionTag): Promi
       const [row] = await connection.run(`SELECT count(*) FROM ${ownRows}`);
       return Number(row?.count);
     },
-    checkDesign: (table, design) => checkDesign(connection, table, design),
+    checkDesign: (table, design) => checkDesign(connection, table, design, planned),
     async prepare(preparations) {
       try {
         for (const { table, records } of preparations) {

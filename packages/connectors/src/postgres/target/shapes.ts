@@ -3,19 +3,22 @@ import { describeStructures, primaryKey, type Relation, type Server, tableId } f
 import type { Connection } from '../connection.ts';
 import { quoteName, quoteTable } from '../sql.ts';
 
+/** SQL for a row of pg_trigger that fires before each inserted row. */
+const BEFORE_INSERT = 'tgtype & 7 = 7';
+
 /**
  * SQL for whether rows written to `c` land in its children: it is partitioned, or it is an
  * inheritance parent with a trigger that may route them.
  */
-export const SPREADS = `(c.relkind = 'p' OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)
-  AND EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgtype & 7 = 7))`;
+const SPREADS = `(c.relkind = 'p' OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)
+  AND EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND ${BEFORE_INSERT}))`;
 
 /** SQL for the oids of `c` and the tables that its rows land in. */
 export const MEMBERS = `ARRAY(WITH RECURSIVE tree AS (SELECT c.oid UNION
   SELECT inhrelid FROM tree JOIN pg_inherits ON inhparent = tree.oid WHERE ${SPREADS}) SELECT oid FROM tree)`;
 
 /** SQL for how `c`, in schema `n`, is named to reach those rows and no others. */
-export const OWN_ROWS = `format(CASE WHEN ${SPREADS} THEN '%I.%I' ELSE 'ONLY %I.%I' END, n.nspname, c.relname)`;
+const OWN_ROWS = `format(CASE WHEN ${SPREADS} THEN '%I.%I' ELSE 'ONLY %I.%I' END, n.nspname, c.relname)`;
 
 interface Facts {
   oid: string;
@@ -138,19 +141,27 @@ export async function describeShapes(
   return shapes;
 }
 
-interface Reach {
+export interface Reach {
   oid: string;
   /** How to name the table's own rows in a statement. */
   ownRows: string;
   mayTruncate: boolean;
   /** A trigger may send rows to child tables, where COPY does not count them. */
   routes: boolean;
+  /** A trigger may discard rows. */
+  filters: boolean;
+  /** It has an exclusion constraint, which ON CONFLICT would take for a unique one. */
+  excludes: boolean;
 }
 
 export async function ownRowsOf(connection: Connection, table: readonly string[]): Promise<Reach> {
   const [facts] = await connection.facts<Reach>(
-    `SELECT c.oid::text, ${OWN_ROWS} AS "ownRows", has_table_privilege(c.oid, 'TRUNCATE') AS "mayTruncate", c.relkind = 'r' AND ${SPREADS} AS routes
-    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = $1::regclass`,
+    `SELECT c.oid::text, ${OWN_ROWS} AS "ownRows", has_table_privilege(c.oid, 'TRUNCATE') AS "mayTruncate",
+      c.relkind = 'r' AND ${SPREADS} AS routes,
+      EXISTS (SELECT FROM pg_trigger WHERE tgrelid = ANY(members) AND ${BEFORE_INSERT}) AS filters,
+      EXISTS (SELECT FROM pg_constraint WHERE conrelid = ANY(members) AND contype = 'x') AS excludes
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, LATERAL (SELECT ${MEMBERS} AS members OFFSET 0) m
+    WHERE c.oid = $1::regclass`,
     [quoteTable(table)],
   );
   if (!facts) throw new Error('a table that resolved has no catalog row');

@@ -1,0 +1,120 @@
+import { error, formatName, type Problem, type TableDesign, type TableName, warning } from '@headrace/core';
+import type { Connection } from '../connection.ts';
+import { quoteTable, quoteText } from '../sql.ts';
+import { loadTypes, type NativeType } from '../types.ts';
+
+type Custom = Extract<NativeType, { name: string }>;
+
+/** A type that a table needs, under the name that it has or will have in the target. */
+export interface Needed {
+  type: Custom;
+  name: string[];
+  exists: boolean;
+}
+
+/** Types that designs checked so far will create, by their quoted name in the target. */
+export type PlannedTypes = Map<string, NativeType>;
+
+function ingredients(type: NativeType): NativeType[] {
+  switch (type.form) {
+    case 'array':
+      return [type.element];
+    case 'domain':
+      return [type.base];
+    case 'range':
+      return [type.subtype];
+    case 'multirange':
+      return [type.range];
+    case 'composite':
+      return type.fields.map((field) => field.type);
+    default:
+      return [];
+  }
+}
+
+/** All that gives a type's values their meaning. */
+function signature(type: NativeType): unknown {
+  const own = type.form === 'builtin' ? type.sql : type.form === 'extension' ? type.name : null;
+  const fields = type.form === 'composite' ? type.fields.map((field) => field.name) : null;
+  return [type.form, own, fields, ingredients(type).map(signature)];
+}
+
+/** Why `rival`, which has or will have the name, cannot stand for the wanted type. */
+function conflict({ type, name, exists }: Needed, rival: NativeType): Problem | undefined {
+  const missing =
+    rival.form === 'enum' && type.form === 'enum'
+      ? type.labels.filter((label) => !rival.labels.includes(label))
+      : [];
+  if (missing.length === 0 && JSON.stringify(signature(rival)) === JSON.stringify(signature(type)))
+    return undefined;
+  if (!exists) {
+    const message = `Two different types of the source would both become ${formatName(name)}.`;
+    return error(
+      'type-differs',
+      message,
+      'Map their tables to different schemas, or create the tables yourself.',
+    );
+  }
+  const adding = missing
+    .map((label) => `ALTER TYPE ${quoteTable(name)} ADD VALUE ${quoteText(label)};`)
+    .join(' ');
+  const remedy = adding ? `Run ${adding}` : 'Alter or drop that type, or create the table yourself.';
+  return error(
+    'type-differs',
+    `The target already has a type ${formatName(name)}, and it differs from the source's.`,
+    remedy,
+  );
+}
+
+async function obstacles(connection: Connection, { type, name }: Needed): Promise<Problem[]> {
+  if (type.form === 'domain') {
+    return type.omitted.map((check) =>
+      warning(
+        'check-omitted',
+        `${formatName(name)} is created without ${check}, which uses code that the target may lack.`,
+        'Add it yourself after the load.',
+      ),
+    );
+  }
+  if (type.form !== 'extension') return [];
+  const offered = await connection.run('SELECT FROM pg_available_extensions WHERE name = $1', [
+    type.extension,
+  ]);
+  const remedy = `Install ${type.extension ? `the ${type.extension} extension` : 'it'} there, or cast the column to text in a query.`;
+  return offered.length > 0 ? [] : [error('type-missing', `The target has no type ${type.name}.`, remedy)];
+}
+
+/** The custom types of a design by their quoted name in the source, each after those that it is made of. */
+export async function neededTypes(
+  connection: Connection,
+  table: TableName,
+  design: TableDesign,
+  planned: PlannedTypes = new Map(),
+): Promise<{ needed: Map<string, Needed>; problems: Problem[] }> {
+  const needed = new Map<string, Needed>();
+  const problems: Problem[] = [];
+
+  async function visit(type: NativeType): Promise<void> {
+    for (const inner of ingredients(type)) await visit(inner);
+    if (!('name' in type) || needed.has(quoteTable([type.schema, type.name]))) return;
+    // A type that stood beside its table moves with it.
+    const schema =
+      design.source.length === 1 || type.schema === design.source.at(-2) ? (table[0] ?? '') : type.schema;
+    const [found] = await connection.run<{ oid: string; schema: string }>(
+      `SELECT t.oid, nspname AS schema FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace
+      WHERE typname = $1 AND (nspname = $2 OR $3) ORDER BY nspname = $2 DESC`,
+      [type.name, schema, type.form === 'extension'],
+    );
+    const each: Needed = { type, name: [found?.schema ?? schema, type.name], exists: found !== undefined };
+    const twin = [...needed.values()].some(({ name }) => quoteTable(name) === quoteTable(each.name));
+    needed.set(quoteTable([type.schema, type.name]), { ...each, exists: each.exists || twin });
+    const rival = found
+      ? (await loadTypes(connection, [[found.oid, -1]]))([found.oid, -1]).native
+      : planned.get(quoteTable(each.name));
+    if (!rival) planned.set(quoteTable(each.name), type);
+    problems.push(...(rival ? [conflict(each, rival) ?? []].flat() : await obstacles(connection, each)));
+  }
+
+  for (const column of design.columns) await visit(column.type.native as NativeType);
+  return { needed, problems };
+}
