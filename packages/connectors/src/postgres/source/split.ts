@@ -33,6 +33,8 @@ interface SplitKey {
 
 const ORDERED = ['integer', 'decimal', 'text', 'date', 'time', 'timestamp', 'binary', 'uuid', 'boolean'];
 const SAMPLE_PAGES_PER_CHUNK = 60;
+/** With few chunks the slowest decides when the load ends, so they get a finer sample. */
+const LEAST_SAMPLE = { pages: 6000, rows: 40_000 };
 const SAMPLE_ROWS_PER_CHUNK = 400;
 /** Below this, reading in key order jumps around the table. */
 const SCATTERED = 0.5;
@@ -68,8 +70,15 @@ async function keyRanges(
   size: Size,
   count: number,
 ): Promise<Range[]> {
-  const { from, fraction } = sampled(piece, size.pages, count * SAMPLE_PAGES_PER_CHUNK);
-  const kept = Math.min(1, (count * SAMPLE_ROWS_PER_CHUNK) / Math.max(size.rows * fraction, 1));
+  const { from, fraction } = sampled(
+    piece,
+    size.pages,
+    Math.max(count * SAMPLE_PAGES_PER_CHUNK, LEAST_SAMPLE.pages),
+  );
+  const kept = Math.min(
+    1,
+    Math.max(count * SAMPLE_ROWS_PER_CHUNK, LEAST_SAMPLE.rows) / Math.max(size.rows * fraction, 1),
+  );
   const aliases = key.columns.map((_, index) => `k${index}`).join(', ');
   const { rows } = await connection.runOne(`
     SELECT DISTINCT ON (tile) ${aliases} FROM (
