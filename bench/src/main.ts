@@ -41,7 +41,7 @@ const mainSource = (): Promise<TestDatabase> => (made ??= makeSource(server, row
 
 const SCENARIOS: Record<string, () => Promise<void>> = {
   async copy() {
-    const course = { server, source: await mainSource(), tableExists: true, rounds };
+    const course = { server, source: await mainSource(), tableExists: true, rounds, warmUp: true };
     const [ours, pipes] = (await race(course, [headrace(THREADS), psqlPipes(THREADS)])) as [Result, Result];
     const ratio = ours.seconds / pipes.seconds;
     print(
@@ -60,7 +60,7 @@ const SCENARIOS: Record<string, () => Promise<void>> = {
       pgDump,
       ...(installed ? [pgcopydb(THREADS, Math.ceil(Number(size?.bytes) / THREADS))] : []),
     ];
-    const [ours, ...others] = (await race({ server, source, tableExists: false, rounds }, [
+    const [ours, ...others] = (await race({ server, source, tableExists: false, rounds, warmUp: true }, [
       headrace(THREADS),
       ...peers,
     ])) as [Result];

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createDatabase, type PostgresLogin, type TestDatabase, tableChecksum } from '@headrace/testkit';
 import type { Contender, Measure } from './contenders.ts';
 import { CREATE_LINEITEM, fillLineitemSql } from './lineitem.ts';
@@ -8,6 +9,8 @@ export interface Course {
   /** Whether the target starts with an empty table and no index, or with nothing. */
   tableExists: boolean;
   rounds: number;
+  /** Adds a first round that is not counted, in which the server makes its log files and touches its memory. */
+  warmUp?: boolean;
   /** The port to connect through, when it is not the server's own. */
   port?: number;
 }
@@ -30,21 +33,28 @@ function median(values: (number | undefined)[]): number | undefined {
   return values.toSorted((a = 0, b = 0) => a - b)[values.length >> 1];
 }
 
-/** Contenders take turns, so that a slow minute falls on all of them. Each one's first copy is checked. */
+/**
+ * Contenders take turns, in reverse order every other round, so that a slow minute falls on all of
+ * them. Each one's first copy is checked.
+ */
 export async function race(course: Course, contenders: Contender[]): Promise<Result[]> {
   const { server, source, rounds } = course;
   const urlOf = ({ url, port }: TestDatabase): string =>
     `${url.replace(`:${port}/`, `:${course.port ?? port}/`)}?sslmode=disable`;
   const expected = JSON.stringify(await tableChecksum(source, 'lineitem'));
   const measures = contenders.map((): Measure[] => []);
-  for (let round = 1; round <= rounds; round++) {
-    for (const [index, contender] of contenders.entries()) {
+  const first = course.warmUp ? 0 : 1;
+  for (let round = first; round <= rounds; round++) {
+    const turns = [...contenders.entries()];
+    for (const [index, contender] of round % 2 === 0 ? turns.reverse() : turns) {
       const target = await createDatabase(server);
       await target.query(`${course.tableExists ? CREATE_LINEITEM : ''}; CHECKPOINT`);
+      // With fsync off, the last contender's pages would otherwise be written out during this one's turn.
+      spawnSync('sync');
       const measure = await contender.run({ source, sourceUrl: urlOf(source), targetUrl: urlOf(target) });
       console.error(`  ${contender.name}: ${measure.seconds.toFixed(2)} s`);
-      measures[index]?.push(measure);
-      if (round === 1 && JSON.stringify(await tableChecksum(target, 'lineitem')) !== expected) {
+      if (round > 0) measures[index]?.push(measure);
+      if (round === first && JSON.stringify(await tableChecksum(target, 'lineitem')) !== expected) {
         throw new Error(`The copy made by ${contender.name} differs from the source.`);
       }
       await target.drop();
