@@ -9,16 +9,19 @@ import { type ChunkHandle, copyChunkSql, originSql } from './chunk-sql.ts';
  * The lock comes before the snapshot, so that no rewrite can slip in if the holder has just died.
  * It has a time limit because DDL that waits for the holder makes every later lock wait too.
  */
-function beginSql({ origin }: ChunkHandle, snapshot: string | null): string {
+function beginSql({ origin, range }: ChunkHandle, snapshot: string | null): string {
   const begin = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;';
   const table = 'table' in origin && ['r', 'p'].includes(origin.kind);
   // Parallel workers would only compete with our threads, and a shared scan reorders rows.
   const plain = table
     ? 'SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL synchronize_seqscans = off;'
     : '';
+  // A bitmap scan reads a key range page by page, where an index scan returns to the page for each row.
+  const byPage =
+    range && 'key' in range ? 'SET LOCAL enable_indexscan = off; SET LOCAL enable_seqscan = off;' : '';
   const lock = table ? `LOCK ${originSql(origin)} IN ACCESS SHARE MODE;` : '';
-  if (snapshot === null) return `${begin} ${plain} ${lock}`;
-  return `${begin} ${plain} SET LOCAL lock_timeout = '3s'; ${lock} SET TRANSACTION SNAPSHOT ${quoteText(snapshot)}`;
+  if (snapshot === null) return `${begin} ${plain} ${byPage} ${lock}`;
+  return `${begin} ${plain} ${byPage} SET LOCAL lock_timeout = '3s'; ${lock} SET TRANSACTION SNAPSHOT ${quoteText(snapshot)}`;
 }
 
 function explained(thrown: unknown, { snapshot }: ReadRequest): unknown {
