@@ -74,6 +74,8 @@ export default async function work({ job, port }: { job: Job; port: MessagePort 
     );
     return await pump(job.moves, ends);
   } finally {
+    // The thread is ended right after a stop, so its cancellations must have reached the servers by then.
+    if (stopping.signal.aborted) await Promise.all([closeOthers(readers, []), closeOthers(writers, [])]);
     port.close();
   }
 }

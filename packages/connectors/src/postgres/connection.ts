@@ -63,6 +63,7 @@ export class Connection {
   #lastProgress = -1;
   #silentChecks = 0;
   #unbind = (): void => {};
+  #cancelling: Promise<void> | undefined;
 
   private constructor({ client, inbox }: OpenClient, login: Login) {
     this.client = client;
@@ -174,12 +175,16 @@ export class Connection {
   /** Ends the session at once: its statement is cancelled, and its transaction rolls back. */
   destroy(): void {
     if (this.socket.destroyed) return;
-    if (!this.#keys.readyForQuery) this.#cancel();
+    if (!this.#keys.readyForQuery) this.#cancelling = this.#cancel();
     this.socket.destroy();
   }
 
+  /** Resolves once a statement that was still running has been told to stop. */
   async close(): Promise<void> {
-    if (!this.#keys.readyForQuery || !this.usable) return this.destroy();
+    if (!this.#keys.readyForQuery || !this.usable) {
+      this.destroy();
+      return this.#cancelling;
+    }
     // A polite goodbye that does not wait for a peer which may be gone.
     void this.client.end();
     this.socket.destroySoon();
@@ -189,7 +194,7 @@ export class Connection {
     return this.client as never;
   }
 
-  #cancel(): void {
+  #cancel(): Promise<void> {
     const request = Buffer.alloc(16);
     [request.length, CANCEL_REQUEST, this.#keys.processID, this.#keys.secretKey].forEach((word, index) => {
       request.writeInt32BE(word, index * 4);
@@ -200,6 +205,7 @@ export class Connection {
       .on('timeout', () => socket.destroy())
       .resume()
       .end(request);
+    return new Promise((resolve) => socket.once('close', () => resolve()));
   }
 
   /** Silence alone proves nothing, since a sort can take hours. A second session asks what the first is doing. */
